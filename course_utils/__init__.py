@@ -1,0 +1,1 @@
+"""The helper behind the gradient-course lessons. Import from its modules."""

@@ -1,0 +1,155 @@
+"""The drawing boilerplate of the lessons, and the colours that they all share."""
+
+import io
+from base64 import b64encode
+from html import escape
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from .checks import Array
+
+DATA = "#56A6DC"  # blue
+ANSWER = "#D1301F"  # red: the current direction or line, and the path that led to it
+GRADIENT = "#5B2A86"  # purple
+OTHER = "#008F7A"  # green: a second method or data set, for comparison
+YOURS = "#E69F00"  # amber: the learner's own code
+BEST = "#222222"  # black: the exact answer
+GUIDE = "#A8A8A8"  # grey
+
+DENSITY = 2  # picture pixels per screen pixel
+
+
+def panels(
+    count: int = 1, width: float = 0, height: float = 3.3, stacked: bool = False
+) -> list[Axes]:
+    """Axes side by side in a new figure, or stacked."""
+    size = (width or min(1.2 + 3.9 * count, 9.6), height)
+    figure = Figure(size, dpi=100 * DENSITY, layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    axes = list(figure.subplots(*((count, 1) if stacked else (1, count)), squeeze=False).flat)
+    for ax in axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.tick_params(labelsize=9)
+    return axes
+
+
+def plane(ax: Axes, reach: float = 0, **settings: Any) -> None:
+    """Axes through the origin, with equal scales so that angles are true."""
+    ax.axhline(0, color=GUIDE, lw=0.6, zorder=0)
+    ax.axvline(0, color=GUIDE, lw=0.6, zorder=0)
+    limits = {"xlim": (-reach, reach), "ylim": (-reach, reach)} if reach else {}
+    ax.set(aspect="equal", **{"xlabel": "x₁", "ylabel": "x₂"} | limits | settings)
+
+
+def dots(ax: Axes, points: ArrayLike = (), color: str = DATA, **style: Any) -> Line2D:
+    """A dot for each row of `points`."""
+    return path(ax, points, color, **{"ls": "", "marker": "o", "ms": 4, "mew": 0} | style)
+
+
+def path(ax: Axes, points: ArrayLike = (), color: str = ANSWER, **style: Any) -> Line2D:
+    """A line through the rows of `points`. A row of NaN lifts the pen."""
+    return ax.plot(*np.reshape(points, (-1, 2)).T, color=color, **style)[0]
+
+
+def line(ax: Axes, w: ArrayLike, color: str = ANSWER, through: Any = (0, 0), **style: Any) -> None:
+    """The endless line along w."""
+    ax.axline(tuple(through), tuple(np.add(through, w)), color=color, **style)
+
+
+def arrow(ax: Axes, tip: ArrayLike, color: str, tail: ArrayLike = (0, 0), **style: Any) -> None:
+    path(ax, arrow_points(tip, tail, head=0.035 * np.ptp(ax.get_xlim())), color, lw=2, **style)
+
+
+def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) -> Array:
+    """An arrow as one stroke of the pen."""
+    end, back = np.asarray(tip, dtype=float), np.subtract(tail, tip, dtype=float)
+    back *= min(0.5, head / (float(np.hypot(*back)) or 1))
+    across = 0.4 * np.array([-back[1], back[0]])
+    return np.array([tail, end, end + back + across, end, end + back - across])
+
+
+def segments(starts: Array, ends: Array) -> Array:
+    """Points for `path` that join each start to its end."""
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+
+
+def unit(degrees: ArrayLike) -> Array:
+    """The unit vector at this angle from the first axis."""
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+
+
+def angle(w: Array) -> float:
+    """The angle of the line along w, from 0 up to 180 degrees: w and -w give the same line."""
+    return round(float(np.degrees(np.arctan2(w[1], w[0]))), 6) % 180
+
+
+def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
+    """Contours of the mean squared error over two parameters. Returns the lowest point."""
+    best = np.linalg.lstsq(X_b, y)[0]
+    ax.set(aspect="equal", **{"xlabel": "θ₀ (intercept)", "ylabel": "θ₁ (slope)"} | settings)
+    grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
+    away = grid.T - best
+    rise = np.sum(away @ (X_b.T @ X_b) * away, axis=-1).T
+    ax.contour(*grid, rise, rise.max() / 2.5 ** np.arange(8, 0, -1), colors=GUIDE, linewidths=0.7)
+    dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)
+    return best
+
+
+def mosaic(images: Array) -> Array:
+    """Rows of 64 pixels as one strip of 8 x 8 pictures, with a blank column after each."""
+    padded = np.pad(np.reshape(images, (-1, 8, 8)), ((0, 0), (0, 0), (0, 1)))
+    return np.hstack(list(padded))
+
+
+def digits(ax: Axes, images: Array, title: str, **style: Any) -> Any:
+    ax.set_axis_off()
+    ax.set_title(title)
+    shades: dict[str, Any] = {"cmap": "gray_r", "vmin": 0, "vmax": 16} | style
+    return ax.imshow(mosaic(images), interpolation="nearest", **shades)
+
+
+def render(ax: Axes) -> Any:
+    """Draw the figure that holds `ax`, with one legend for all that is labelled."""
+    figure: Any = ax.figure
+    for axes in figure.axes:
+        axes.title.set_fontsize(10.5)
+    named = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    if named and not figure.legends:
+        columns = min(len(named), int(figure.get_figwidth() / 1.7))
+        place = {"loc": "outside lower center", "frameon": False, "fontsize": 9}
+        figure.legend(named.values(), named, ncols=columns, **place)
+    figure.canvas.draw()
+    return figure.canvas
+
+
+def png(canvas: Any) -> bytes:
+    """The canvas in a palette of 256 colours, which keeps saved lessons light."""
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "png")
+    return file.getvalue()
+
+
+def picture_bundle(picture: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The data and metadata that show a PNG in a notebook, at its size on the screen."""
+    width = Image.open(io.BytesIO(picture)).width // DENSITY
+    data = {"image/png": b64encode(picture).decode(), "text/plain": alt}
+    return data, {"image/png": {"width": width, "alt": alt}}
+
+
+def show(ax: Axes, alt: str) -> None:
+    """Show the figure that holds `ax`. JupyterLab drops alt text, so it is the caption too."""
+    data, metadata = picture_bundle(png(render(ax)), alt)
+    display(data, metadata=metadata, raw=True)
+    display({"text/html": f"<small><i>{escape(alt)}</i></small>"}, raw=True)

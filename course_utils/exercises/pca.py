@@ -1,0 +1,275 @@
+"""The exercises on PCA: lessons 01 to 04, 07 and 08."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..checks import Array
+from ..optimize import Gradient
+from ..pca import ascent_steps, demean, direction, projected_variance, variance_gradient
+from .attempt import LoopGradient
+from .cases import tables, vector, wrong_divisors, wrong_loops
+from .checker import Exercise
+
+
+def eta_for(X: Array) -> float:
+    return 1 / X.var(axis=0).sum()
+
+
+def oja_step(w: Array, x: Array, eta: float) -> Array:
+    return direction(w + eta * 2 * (x @ w) * x)
+
+
+def deflate(X: Array, w: Array) -> Array:
+    return X - np.outer(X @ w, w)
+
+
+def rebuild(Z: Array, W: Array, mean: Array) -> Array:
+    return Z @ W + mean
+
+
+def _ascent(at_start: Callable[[Array], Array], after_step: Callable[[Array], Array]) -> object:
+    def steps(gradient: Gradient, start: Array, eta: float) -> Iterator[Array]:
+        w = at_start(start)
+        while True:
+            yield w
+            w = after_step(w + eta * gradient(w))
+
+    return steps
+
+
+# Whole numbers still, since each column of X is first scaled by m.
+CENTRED = [demean(X * len(X)) for X in tables()]
+W_AND_X = [(direction(vector(X.shape[1])), X) for X in CENTRED]
+NOT_UNIT = "The length of your w drifts away from 1: you forgot to renormalise after each step."
+
+EXERCISES = {
+    "first_row": Exercise(
+        [-2, -20],
+        why="The column means are 3 and 30, and (1, 10) - (3, 30) = (-2, -20).",
+        hints=["Find each column's mean first.", "The means are 3 and 30. Subtract them."],
+        mistakes={
+            "You used the row's own mean, 5.5. Each column has a mean of its own.": [-4.5, 4.5],
+            "You used the mean of all six numbers. Take one mean per column.": [-15.5, -6.5],
+            "The sign is flipped: it is the value minus the mean.": [2, 20],
+            "Those are the means. Now subtract them from the first row.": [3, 30],
+        },
+    ),
+    "demean": Exercise(
+        demean,
+        cases=[(X,) for X in tables()],
+        hints=[
+            "You need one mean for each column, so as many means as there are features.",
+            "X.mean(axis=0) runs down the rows and leaves one number per column.",
+            "Subtracting a row of numbers from X subtracts it from every row.",
+        ],
+        mistakes={
+            "You took the mean over the wrong axis: each row's mean. Columns need axis=0.": (
+                lambda X: X - X.mean(axis=1, keepdims=True)
+            ),
+            "The mean is over the wrong axis: axis=1 gives one per row. Use axis=0.": (
+                lambda X: X - X.mean(axis=1)
+            ),
+            "You subtracted one mean, of everything. Each column needs its own: axis=0.": (
+                lambda X: X - X.mean()
+            ),
+            "You subtracted each column's sum in place of its mean.": lambda X: X - X.sum(axis=0),
+            "You divided the sums by m - 1. A mean divides by m.": (
+                lambda X: X - X.sum(axis=0) / (len(X) - 1)
+            ),
+            "Those are the means. Return X with them subtracted.": lambda X: X.mean(axis=0),
+            "You also divided by the deviations. That is standardising; only subtract.": (
+                lambda X: demean(X) / X.std(axis=0)
+            ),
+            "X came back unchanged. Return the result of the subtraction.": lambda X: X,
+        },
+    ),
+    "projected_variance": Exercise(
+        projected_variance,
+        cases=W_AND_X,
+        hints=["X @ w gives all m projections at once.", "Square them, add up, divide by len(X)."],
+        mistakes=wrong_divisors(projected_variance, table=1)
+        | {
+            "You got 0, the mean of the projections. Square each one first, and then add up.": (
+                lambda w, X: 0.0
+            ),
+            "That is the standard deviation. The variance has no square root.": (
+                lambda w, X: np.std(X @ w)
+            ),
+            "X * w multiplies entry by entry. A projection also adds along the row: X @ w.": (
+                lambda w, X: np.sum((X * w) ** 2) / len(X)
+            ),
+            "You averaged the entries of X * w. A projection adds along the row first: X @ w.": (
+                lambda w, X: np.mean((X * w) ** 2)
+            ),
+        },
+    ),
+    "doubled_w": Exercise(
+        4,
+        why="Each projection doubles, so each square, and their mean, grows 4 times.",
+        hints=["What happens to one projection, x · w?", "It doubles. Then f squares it."],
+        mistakes={
+            "The projections double, but f squares them.": 2,
+            "The direction is the same, but f's formula feels w's length too.": 1,
+        },
+    ),
+    "variance_gradient": Exercise(
+        variance_gradient,
+        cases=W_AND_X,
+        hints=[
+            "Start with the projections, X @ w: one number per row.",
+            "X.T @ (those) multiplies each column by them and adds up: one number per column.",
+            "That leaves the 2, and the division by len(X).",
+        ],
+        mistakes=wrong_divisors(variance_gradient, table=1)
+        | {
+            "You added the slopes into one number. A gradient keeps one for each column.": (
+                lambda w, X: variance_gradient(w, X).sum()
+            ),
+            "You took the mean over everything. Keep one slope for each column: axis=0.": (
+                lambda w, X: variance_gradient(w, X).mean()
+            ),
+            "You scaled the gradient to length 1. Only w is renormalised.": (
+                lambda w, X: direction(variance_gradient(w, X))
+            ),
+            "You used column 1 for every entry. The slope for w[j] needs column j.": (
+                lambda w, X: np.full(len(w), variance_gradient(w, X)[1])
+            ),
+        },
+    ),
+    "one_ascent_step": Exercise(
+        [0.6, 0.8],
+        why="(1, 0) + 0.5 (4, 8) = (3, 4), whose length is 5.",
+        tolerance=0.015,
+        hints=["Step first: w + eta * gradient.", "That gives (3, 4). Divide by its length."],
+        mistakes={
+            "That is the step, but its length is 5: you forgot to renormalise.": [3, 4],
+            "You stepped the wrong way. Ascent adds the gradient.": [-0.2425, -0.9701],
+            "You divided by the sum, 7. The length is the square root of 3² + 4².": [3 / 7, 4 / 7],
+            "You left eta out: the step is 0.5 times the gradient.": [0.53, 0.848],
+        },
+    ),
+    "ascent_steps": Exercise(
+        ascent_steps,
+        cases=[
+            (LoopGradient(f"w -> {c} * w", np.array(c).__mul__), vector(len(c)), eta)
+            for c, eta in [([4, 1], 0.1), ([1, 6, 2], 0.05), ([3, 1, 8, 2], 0.02)]
+        ],
+        hints=[
+            "Before the loop: w = direction(start).",
+            "Inside `while True:`, first `yield w`, and then work out the next w.",
+            "The next w is w + eta * gradient(w), passed through direction().",
+        ],
+        mistakes=wrong_loops(ascent_steps, "Ascent adds the gradient.")
+        | {
+            NOT_UNIT: _ascent(direction, np.copy),
+            "No w has length 1: you forgot to renormalise, at the start and after each step.": (
+                _ascent(np.copy, np.copy)
+            ),
+            "Your first w does not have length 1. Renormalise the start too.": (
+                _ascent(np.copy, direction)
+            ),
+        },
+    ),
+    "line_direction": Exercise(
+        [0.8, 0.6],
+        why="Along the line, (1, 0.75) has length 1.25. Demeaning removes the 3.",
+        tolerance=0.015,
+        hints=["Go 1 to the right along the line. How far up?", "Scale (1, 0.75) to length 1."],
+        mistakes={
+            "The direction is right, but its length is 1.25. Renormalise.": [1, 0.75],
+            "The direction is right, but its length is 5. Renormalise.": [4, 3],
+            "The entries are swapped: x2 changes less than x1 does.": [0.6, 0.8],
+            "Those are the slope and the intercept. w is a unit vector along the line.": [0.75, 3],
+            "That is the right line. Give the arrow along it whose entries are positive.": [
+                -0.8,
+                -0.6,
+            ],
+        },
+    ),
+    "shrunk_gradient": Exercise(
+        1_000_000,
+        why="X appears twice in the gradient, so it shrinks by 1,000 × 1,000.",
+        hints=["Look at the formula: 2 X.T @ (X @ w) / m.", "Count how often X appears in it."],
+        mistakes={
+            "That would be right if X appeared once in the gradient. It appears twice.": 1000,
+            "w keeps its length, but the gradient is made from X too.": 1,
+            "The right idea. Give how many times smaller it is, as a number above 1.": 1e-6,
+        },
+    ),
+    "eta_for": Exercise(
+        eta_for,
+        cases=[(X / 10,) for X in CENTRED],
+        hints=["X.var(axis=0) gives each column's variance.", "Add those up, and take 1 over it."],
+        mistakes={
+            "That is the total variance. eta is 1 over it.": lambda X: 1 / eta_for(X),
+            "You averaged over everything. Add up the columns' variances.": lambda X: 1 / X.var(),
+            "You used standard deviations. The gradient grows like the variance.": (
+                lambda X: 1 / X.std(axis=0).sum()
+            ),
+            "The variance is over the wrong axis. Columns need axis=0.": (
+                lambda X: 1 / X.var(axis=1).sum()
+            ),
+            "Your variances divide by m - 1. This course divides by m.": (
+                lambda X: 1 / X.var(axis=0, ddof=1).sum()
+            ),
+        },
+    ),
+    "oja_step": Exercise(
+        oja_step,
+        cases=[(direction(vector(n)), vector(n, seed=3), 0.1) for n in (2, 3, 5)],
+        hints=["With one row, the gradient is 2 (x · w) x.", "Step along it, then direction()."],
+        mistakes={
+            NOT_UNIT: lambda w, x, eta: w + eta * 2 * (x @ w) * x,
+            "You step the wrong way. Ascent adds.": lambda w, x, eta: oja_step(w, x, -eta),
+            "The step is half as long as it should be: the gradient has a 2.": (
+                lambda w, x, eta: oja_step(w, x, eta / 2)
+            ),
+            "You divided by len(x), the number of features. The batch has one row.": (
+                lambda w, x, eta: oja_step(w, x, eta / len(x))
+            ),
+            "x * w multiplies entry by entry. The projection is one number, x @ w.": (
+                lambda w, x, eta: direction(w + eta * 2 * x * w * x)
+            ),
+        },
+    ),
+    "deflate": Exercise(
+        deflate,
+        cases=[(X, w) for w, X in W_AND_X],
+        hints=[
+            "Row x has the shadow (x @ w) * w. Subtract each row's shadow from it.",
+            "np.outer(X @ w, w) is the table of all the shadows.",
+        ],
+        mistakes={
+            "Those are the shadows. Subtract them from X.": lambda X, w: np.outer(X @ w, w),
+            "You added the shadows. Subtract them.": lambda X, w: X + np.outer(X @ w, w),
+            "(X @ w) * w pairs m numbers with n. Use np.outer, to get a row per sample.": (
+                lambda X, w: X - (X @ w) * w
+            ),
+            "You subtracted each shadow's length. The shadow is that length times w.": (
+                lambda X, w: X - (X @ w)[:, None]
+            ),
+        },
+    ),
+    "rebuild": Exercise(
+        rebuild,
+        cases=[(X[:, :-1], np.linalg.qr(X.T).Q.T[:-1].round(1), X[0]) for X in tables()],
+        hints=["Z @ W blends the components for every row.", "What was subtracted at the start?"],
+        mistakes={
+            "You forgot to add the mean back.": lambda Z, W, mean: Z @ W,
+            "You subtracted the mean again. On the way back, add it.": (
+                lambda Z, W, mean: Z @ W - mean
+            ),
+            "W.T is for the way there. The way back is Z @ W.": lambda Z, W, mean: Z @ W.T + mean,
+        },
+    ),
+    "choose_k": Exercise(
+        3,
+        why="The total is 20, and the running shares are 50%, 80%, 95% and 100%.",
+        hints=["Divide each variance by the total.", "Add the shares up until you pass 90%."],
+        mistakes={
+            "Two components keep 16 of 20, which is only 80%.": 2,
+            "Four keep everything, but fewer already pass 90%.": 4,
+        },
+    ),
+}

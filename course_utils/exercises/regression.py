@@ -1,0 +1,215 @@
+"""The exercises on descent and regression: lessons 00, 05 to 07 and 09."""
+
+import numpy as np
+
+from ..checks import Array
+from ..regression import add_ones, descent_steps, mse, mse_gradient
+from .attempt import LoopGradient
+from .cases import tables, vector, wrong_divisors, wrong_loops
+from .checker import Exercise
+
+
+def step_downhill(theta: float, slope: float, eta: float) -> float:
+    return theta - eta * slope
+
+
+def hessian(X_b: Array) -> Array:
+    return 2 * X_b.T @ X_b / len(X_b)
+
+
+def momentum_step(last_step: Array, g: Array, eta: float, beta: float) -> Array:
+    return beta * last_step - eta * g
+
+
+def rows_gradient(theta: Array, X_b: Array, y: Array, rows: Array) -> Array:
+    return mse_gradient(theta, X_b[rows], y[rows])
+
+
+def r_squared(y: Array, predicted: Array) -> float:
+    return 1 - np.sum((y - predicted) ** 2) / np.sum((y - y.mean()) ** 2)
+
+
+def _all_pairs(theta: Array, X_b: Array, y: Array) -> Array:
+    return (X_b @ theta)[:, None] - y
+
+
+FITS = [(vector(X.shape[1]), add_ones(X[:, 1:]), vector(len(X), seed=3)) for X in tables()]
+BROADCAST = (
+    "An (m, 1) column met an (m,) array, and numpy broadcast them into an m × m table{}. "
+    "Keep the predictions and y both flat: no reshape is needed."
+)
+
+EXERCISES = {
+    "step_downhill": Exercise(
+        step_downhill,
+        cases=[(1.0, -4.0, 0.1), (5.0, 4.0, 0.25), (-2.0, -10.0, 0.3)],
+        hints=["The move is eta times the slope.", "Downhill is against the slope: subtract."],
+        mistakes={
+            "You step the wrong way, uphill. Subtract.": lambda t, slope, eta: t + eta * slope,
+            "You left eta out: the move is eta times the slope.": lambda t, slope, eta: t - slope,
+            "That is only the move. Return where it takes theta.": lambda t, s, eta: -eta * s,
+            "You left the slope out: the move is eta times the slope.": lambda t, s, eta: t - eta,
+        },
+    ),
+    "perfect_eta": Exercise(
+        0.5,
+        why="0 - 0.5 × (-6) = 3, the bottom.",
+        hints=["The step lands at 0 - eta × (-6).", "Which eta makes 6 × eta equal to 3?"],
+        mistakes={
+            "That lands at 6, just as high on the other side.": 1,
+            "That is the distance to go. The move is eta times the slope.": 3,
+            "The rule's minus sign already turns you downhill, so eta is positive.": -0.5,
+            "Upside down: 6 × eta = 3.": 2,
+        },
+    ),
+    "mse": Exercise(
+        mse,
+        cases=FITS,
+        hints=["X_b @ theta gives all the predictions.", "Subtract y, square, and take the mean."],
+        mistakes=wrong_divisors(mse, table=1)
+        | {
+            BROADCAST.format(" of errors"): lambda *case: np.mean(_all_pairs(*case) ** 2),
+            BROADCAST.format(", which you summed"): (
+                lambda t, X_b, y: np.sum(_all_pairs(t, X_b, y) ** 2) / len(y)
+            ),
+            "You forgot to square the errors, so they cancel.": (
+                lambda t, X_b, y: np.mean(X_b @ t - y)
+            ),
+            "You squared the mean. Square each error first.": (
+                lambda t, X_b, y: np.mean(X_b @ t - y) ** 2
+            ),
+            "That is the mean absolute error. Square the errors.": (
+                lambda t, X_b, y: np.mean(np.abs(X_b @ t - y))
+            ),
+            "That is the root of the mean squared error.": lambda *case: np.sqrt(mse(*case)),
+        },
+    ),
+    "mse_gradient": Exercise(
+        mse_gradient,
+        cases=FITS,
+        hints=[
+            "Which column should the slope for theta[j] use?",
+            "Column j. X_b.T @ errors multiplies every column by the errors and adds up.",
+            "The errors are X_b @ theta - y, and the factor is 2 / len(y).",
+        ],
+        mistakes=wrong_divisors(mse_gradient, table=1)
+        | {
+            "You read column 1 for every parameter after the intercept. That is right with one "
+            "feature and wrong with two: the slope for theta[j] needs column j.": (
+                lambda t, X_b, y: mse_gradient(t, X_b, y)[np.minimum(np.arange(len(t)), 1)]
+            ),
+            "You read column 1 for every parameter, even the intercept. theta[j] needs column j.": (
+                lambda t, X_b, y: np.full(len(t), mse_gradient(t, X_b, y)[1])
+            ),
+            BROADCAST.format(" (prediction as the column)"): (
+                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y)
+            ),
+            BROADCAST.format(" (y as the column)"): (
+                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y)
+            ),
+            "You added the slopes into one number. A gradient keeps one for each parameter.": (
+                lambda *case: mse_gradient(*case).sum()
+            ),
+            "You took the mean over everything. Keep one slope for each parameter: axis=0.": (
+                lambda *case: mse_gradient(*case).mean()
+            ),
+        },
+    ),
+    "descent_steps": Exercise(
+        descent_steps,
+        cases=[
+            (LoopGradient(f"theta -> {c} * theta", np.array(c).__mul__), vector(len(c)), eta)
+            for c, eta in [([4, 1], 0.1), ([1, 6, 2], 0.05), ([3, 1, 8, 2], 0.02)]
+        ],
+        hints=[
+            "It is lesson 03's loop, with one sign changed and one thing left out.",
+            "Inside `while True:`, yield theta, then set theta = theta - eta * gradient(theta).",
+        ],
+        mistakes=wrong_loops(descent_steps, "Descent subtracts the gradient."),
+    ),
+    "hessian": Exercise(
+        hessian,
+        cases=[(X_b,) for _, X_b, _ in FITS],
+        hints=["It has a row and a column for each parameter.", "X_b.T @ X_b, times 2, over m."],
+        mistakes=wrong_divisors(hessian, table=0)
+        | {
+            "The transpose is on the wrong side: that is m × m.": lambda X: 2 * X @ X.T / len(X),
+            "* multiplies entry by entry. The matrix product is @.": lambda X: 2 * X.T * X / len(X),
+        },
+    ),
+    "edge": Exercise(
+        0.25,
+        why="The steepest direction sets the edge: 2 / 8.",
+        hints=["Every direction must be stable.", "Each one needs eta < 2 / its eigenvalue."],
+        mistakes={
+            "That suits the gentle direction, but the steep one blows up long before.": 4,
+            "That lands the steep direction in one step. The edge is twice as far.": 0.125,
+            "That is the condition number. The edge is 2 over the largest eigenvalue.": 16,
+        },
+    ),
+    "momentum_step": Exercise(
+        momentum_step,
+        cases=[
+            (vector(n), vector(n, seed=3), 0.1, beta) for n, beta in [(2, 0.9), (3, 0.6), (4, 0.3)]
+        ],
+        hints=["Plain descent's step is -eta * g.", "Add beta times the last step to it."],
+        mistakes={
+            "You step the wrong way. Subtract eta * g.": lambda s, g, eta, b: b * s + eta * g,
+            "You kept all of the last step. Keep beta of it.": lambda s, g, eta, b: s - eta * g,
+            "That is plain descent. Add beta times the last step.": lambda s, g, eta, b: -eta * g,
+            "You scaled the gradient by 1 - beta, as some books do. Ours does not.": (
+                lambda s, g, eta, b: b * s - (1 - b) * eta * g
+            ),
+        },
+    ),
+    "rows_gradient": Exercise(
+        rows_gradient,
+        cases=[(*fit, np.arange(len(fit[2]) - 1, -1, -2)) for fit in FITS],
+        hints=["A gradient is a mean. Over how many rows, here?", "Divide by len(rows)."],
+        mistakes={
+            "You add up the batch's rows but divide by all m. Divide by the batch's size.": (
+                lambda t, X, y, rows: rows_gradient(t, X, y, rows) * len(rows) / len(y)
+            ),
+            "You summed over the batch but did not divide by its size.": (
+                lambda t, X, y, rows: rows_gradient(t, X, y, rows) * len(rows)
+            ),
+            "You used every row. Use only those in `rows`.": lambda *case: mse_gradient(*case[:3]),
+        },
+    ),
+    "steps_in_epochs": Exercise(
+        60,
+        why="1,000 / 50 = 20 steps make one epoch, so three take 60.",
+        hints=["How many batches of 50 are there in 1,000 rows?", "Each batch is one step."],
+        mistakes={
+            "That is one epoch. There are three.": 20,
+            "That is the number of rows read. Each step reads 50.": 3000,
+            "That would be right for whole-batch descent, at one step an epoch.": 3,
+        },
+    ),
+    "r_squared": Exercise(
+        r_squared,
+        cases=[(y, y + vector(len(y)) / 4) for _, _, y in FITS],
+        hints=["You need two sums of squares.", "Top: y - predicted. Bottom: y - y.mean()."],
+        mistakes={
+            "That is the share left unexplained. Take 1 minus it.": lambda *c: 1 - r_squared(*c),
+            "The baseline is the spread of y, not of the predictions.": lambda y, p: r_squared(
+                p, y
+            ),
+            "The baseline must be measured from y's mean, not from 0.": (
+                lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum(y**2)
+            ),
+            "You divided a sum by a mean. Use two sums, or two means.": (
+                lambda y, p: 1 - np.sum((y - p) ** 2) / y.var()
+            ),
+        },
+    ),
+    "new_units": Exercise(
+        0.5,
+        why="The numbers in the column grow 100 times, so its coefficient shrinks 100 times.",
+        hints=["The predictions must not change.", "50 × 1.7 has to equal what × 170?"],
+        mistakes={
+            "The wrong way round: bigger numbers in the column need a smaller coefficient.": 5000,
+            "The predictions stay the same, so the coefficient cannot.": 50,
+        },
+    ),
+}
