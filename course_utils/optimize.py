@@ -68,6 +68,7 @@ def run_to_stop(
     advice: Callable[[Array], str],
     n_iters: float | None,
     epsilon: float | None,
+    stacklevel: int = 3,
 ) -> tuple[Array, int]:
     """Follow `steps` to a stop, and return the last iterate and the number of steps taken.
 
@@ -89,5 +90,5 @@ def run_to_stop(
     message = f"Not converged after {limit:,} steps. {advice(point)}"
     if n_iters is None:
         raise ConvergenceError(message)
-    warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    warnings.warn(message, ConvergenceWarning, stacklevel=stacklevel)
     return point, limit

@@ -99,4 +99,5 @@ def counted_descent(
         ),
         n_iters,
         epsilon,
+        stacklevel=4,  # a warning points at the learner's line
     )

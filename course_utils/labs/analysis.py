@@ -40,17 +40,16 @@ def analyse(table: pd.DataFrame, features: list[str], target: str, scale: bool) 
     positions = np.c_[pca.transform(scaled[shown]), np.zeros(len(shown))]
     shares = [*pca.explained_variance_ratio_, 0]
 
-    plane, fit, residuals = draw.panels(3)
+    plane, fit, residuals = draw.panels(3, height=3.7)
     colors = plane.scatter(*positions.T[:2], c=y[shown], s=9, cmap="viridis", linewidths=0)
     plane.set(title="The rows, seen by PCA", xlabel=f"component 1 ({shares[0]:.0%})")
     plane.set(ylabel=f"component 2 ({shares[1]:.0%})", aspect="equal", adjustable="datalim")
     label = target if len(target) <= 22 else target[:21] + "…"
     plain: dict[str, Any] = {"parse_math": False, "fontfamily": _fonts_for(label)}
-    plane.figure.colorbar(colors).set_label(label, **plain)
+    plane.figure.colorbar(colors, location="bottom").set_label(label, **plain)
     draw.dots(fit, np.c_[predicted, y_test][:MOST_DOTS])
-    draw.line(fit, [np.ptp(y_test)] * 2, through=[y_test.mean()] * 2, lw=1)
-    fit.set(title="Held-out rows", xlabel="predicted")
-    fit.set_ylabel(label, **plain)
+    draw.path(fit, np.repeat([y_test.min(), y_test.max()], 2), lw=1)
+    fit.set(title="Held-out rows", xlabel="predicted", ylabel="actual")
     draw.dots(residuals, np.c_[predicted, y_test - predicted][:MOST_DOTS])
     residuals.axhline(0, color=draw.ANSWER, lw=1)
     residuals.set(title="Is a pattern left over?", xlabel="predicted", ylabel="actual − predicted")

@@ -84,7 +84,8 @@ class Explorer(live.Panel):
 
     def close(self) -> None:
         super().close()
-        self.table, self._file = pd.DataFrame(), ("", b"")
+        for name in ("table", "_file", "upload", "image"):
+            vars(self).pop(name, None)
 
 
 def _preview(name: str, table: pd.DataFrame, usable: list[str]) -> str:
