@@ -9,7 +9,7 @@ dependencies:
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - numpy>=2.2
-  - pandas>=2.3
+  - pandas>=3
   - scikit-learn>=1.7
   - hypothesis
   - nbval

@@ -67,13 +67,22 @@ def ipympl() -> widgets.VBox:
 
 def layers(ax: Any) -> list[tuple[Any, Any, str]]:
     """(the line, if it moves; its points; its colour) for all that is drawn in `ax`."""
-    lines = [(line if line.get_animated() else None, line.get_xydata(), to_hex(line.get_color())) for line in ax.lines]
+    lines = [
+        (line if line.get_animated() else None, line.get_xydata(), to_hex(line.get_color()))
+        for line in ax.lines
+    ]
     rings = [ring for contours in ax.collections for level in contours.allsegs for ring in level]
     gap = [[np.nan, np.nan]]
-    return lines + [(None, np.vstack([np.r_[ring, gap] for ring in rings]), draw.GUIDE)] if rings else lines
+    return (
+        lines + [(None, np.vstack([np.r_[ring, gap] for ring in rings]), draw.GUIDE)]
+        if rings
+        else lines
+    )
 
 
-def mirrored(update: Callable[..., str], pairs: list[tuple[Any, Any]], hold: Any) -> Callable[..., None]:
+def mirrored(
+    update: Callable[..., str], pairs: list[tuple[Any, Any]], hold: Any
+) -> Callable[..., None]:
     def redraw(**values: Any) -> None:
         update(**values)
         for line, mark in pairs:
@@ -99,7 +108,9 @@ def bqplot() -> widgets.VBox:
             marks.append(kind(x=points[:, 0], y=points[:, 1], scales=scales, colors=[color]))
             pairs.append((line, marks[-1]))
         axes = [bq.Axis(scale=scales["x"]), bq.Axis(scale=scales["y"], orientation="vertical")]
-        figures.append(bq.Figure(marks=marks, axes=axes, layout={"width": "320px", "height": "330px"}))
+        figures.append(
+            bq.Figure(marks=marks, axes=axes, layout={"width": "320px", "height": "330px"})
+        )
     return wired(widgets.HBox(figures), mirrored(update, pairs, lambda mark: mark.hold_sync()))
 
 
@@ -115,7 +126,9 @@ def plotly() -> widgets.VBox:
         figure.update_yaxes(range=ax.get_ylim(), col=column)
         for line, points, color in layers(ax):
             mode = "markers" if color == draw.DATA.lower() else "lines"
-            figure.add_scatter(x=points[:, 0], y=points[:, 1], mode=mode, line_color=color, row=1, col=column)
+            figure.add_scatter(
+                x=points[:, 0], y=points[:, 1], mode=mode, line_color=color, row=1, col=column
+            )
             pairs.append((line, figure.data[-1]))
     redraw = mirrored(update, pairs, lambda _: figure.batch_update())
 

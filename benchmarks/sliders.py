@@ -28,7 +28,11 @@ LABS = [
     ("ascent", "ascent_lab(lambda w, X: X.T @ (X @ w) / len(X))", {"eta": 1e-6, "iterations": 500}),
     ("ascent", "noise_lab()", {"eta": 1e-6, "iterations": 500}),
     ("descent", "descent_lab()", {"eta": 0.01, "iterations": 2000}),
-    ("descent", "descent_lab(lambda t, X, y: X.T @ (X @ t - y) / len(y))", {"eta": 0.01, "iterations": 2000}),
+    (
+        "descent",
+        "descent_lab(lambda t, X, y: X.T @ (X @ t - y) / len(y))",
+        {"eta": 0.01, "iterations": 2000},
+    ),
     ("momentum", "momentum_lab()", {"momentum": 0.99, "narrowness": 500}),
     ("batches", "batch_descent_lab()", {"eta": 0.01, "iterations": 500, "batch_size": 50}),
     ("batches", "batch_ascent_lab()", {"eta": 1e-6, "iterations": 500, "batch_size": 50}),
@@ -75,7 +79,10 @@ def contenders() -> dict[str, tuple[str, bool]]:
     """Each one's code, and whether it runs in a stock JupyterLab."""
     root = str(Path(__file__).parents[1])
     peer = f"import sys; sys.path.append({root!r})\nfrom benchmarks import peers\npeers.{{}}()"
-    found = {name: (peer.format(name), False) for name in ("empty", "interact", "ipympl", "plotly", "bqplot")}
+    found = {
+        name: (peer.format(name), False)
+        for name in ("empty", "interact", "ipympl", "plotly", "bqplot")
+    }
     found |= {f"{name}, stock": (peer.format(name), True) for name in ("interact", "bqplot")}
     for module, call, dearest in LABS:
         code = f"from course_utils.labs.{module} import *\nlab = {call}\n"
@@ -122,11 +129,15 @@ def main(rounds: int, only: list[str]) -> None:
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         for _ in range(rounds):
             for name, (code, in_stock) in chosen.items():
-                notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel)
+                notebook = nbformat.v4.new_notebook(
+                    cells=[nbformat.v4.new_code_cell(code)], metadata=kernel
+                )
                 nbformat.write(notebook, Path(folder, "timed.ipynb"))
                 with (stock if in_stock else launched)("timed.ipynb") as page:
                     results[name].append(measure(page))
-    ms = {n: statistics.median(d for delays, _ in runs for d in delays) for n, runs in results.items()}
+    ms = {
+        n: statistics.median(d for delays, _ in runs for d in delays) for n, runs in results.items()
+    }
     print("| | key press, ms | × empty | drag, frames/s |\n|---|--:|--:|--:|")
     for name, runs in results.items():
         rate = statistics.median(rate for _, rate in runs)

@@ -26,7 +26,7 @@ def noisy_line() -> tuple[Array, Array]:
 
 
 def sample_file() -> Path:
-    """scikit-learn's diabetes data (Efron, Hastie, Johnstone and Tibshirani, 2004) as a CSV file."""
+    """The diabetes data (Efron, Hastie, Johnstone and Tibshirani, 2004) as a CSV file."""
     from sklearn.datasets import load_diabetes  # only lesson 09 pays for this import
 
     path = Path(_scratch().name, "diabetes.csv")

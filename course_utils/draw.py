@@ -83,7 +83,8 @@ def segments(starts: Array, ends: Array) -> Array:
 
 def unit(degrees: ArrayLike) -> Array:
     """The unit vector at this angle from the first axis."""
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+    radians: Array = np.radians(degrees, dtype=float)
+    return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
 
 
 def angle(w: Array) -> float:
@@ -137,7 +138,10 @@ def render(ax: Axes) -> Any:
 def png(canvas: Any) -> bytes:
     """The canvas in a palette of 256 colours, which keeps saved lessons light."""
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "png")
+    picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
+    # Quantising averages the background with its neighbours, so make it white again.
+    picture.putpalette([255 if value > 250 else value for value in picture.getpalette() or []])
+    picture.save(file := io.BytesIO(), "png")
     return file.getvalue()
 
 

@@ -62,8 +62,8 @@ class LinearRegression(RegressorMixin, BaseEstimator):
         return _project(X, self.coef_) + self.intercept_
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        X, y = validate_data(self, X, y, y_numeric=True, **AS_GIVEN)
-        return X, check_array(y, dtype=float, ensure_2d=False, input_name="y")
+        data, y = validate_data(self, X, y, y_numeric=True, **AS_GIVEN)
+        return data, check_array(y, dtype=float, ensure_2d=False, input_name="y")
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

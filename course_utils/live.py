@@ -123,7 +123,7 @@ class Lab(Panel):
     def close(self) -> None:
         super().close()
         for name in ("sliders", "view", "reset", "play", "_update", "_moving"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
 
 
 def slider(value: float, low: float, high: float, step: float) -> widgets.FloatSlider:

@@ -67,7 +67,7 @@ def descend_on_covariances(X: Array, y: Array) -> tuple[float, Array] | None:
     coef = scale * theta
     # A near-perfect fit can hide a narrow valley below the rounding error, so it is checked too.
     if narrowest > ROOMY and coef @ with_y <= (1 - 1e-8) * (y @ y) / len(y):
-        return -mean @ coef, coef
+        return float(-mean @ coef), coef
     if narrowest <= NARROW:
         return None
     # Descend once more, on what the first answer really misses.
@@ -78,7 +78,7 @@ def descend_on_covariances(X: Array, y: Array) -> tuple[float, Array] | None:
         offset += miss.sum() / len(X)
     theta, narrowest = best_steps(C, scale * with_miss, NARROW)
     coef += scale * theta
-    return (offset - mean @ coef, coef) if narrowest > NARROW else None
+    return (float(offset - mean @ coef), coef) if narrowest > NARROW else None
 
 
 def descend_on_row_products(X: Array, y: Array) -> tuple[float, Array] | None:
@@ -87,7 +87,7 @@ def descend_on_row_products(X: Array, y: Array) -> tuple[float, Array] | None:
     products = Z @ Z.T / Z.shape[1] + 1 / len(Z)  # the last term is the intercept's ones
     blend, narrowest = best_steps(products, y, ROOMY)
     coef = scale * (blend @ Z) / Z.shape[1]
-    return (-mean @ coef, coef) if narrowest > ROOMY else None
+    return (float(-mean @ coef), coef) if narrowest > ROOMY else None
 
 
 def descend_on_data(X: Array, y: Array) -> tuple[float, Array]:
@@ -102,7 +102,7 @@ def descend_on_data(X: Array, y: Array) -> tuple[float, Array]:
     theta = np.zeros(X.shape[1])
     for _ in range(2):
         theta += best_steps(Z, y - Z @ theta, blur * math.sqrt(Z.size), downhill)[0]
-    return -mean @ (scale * theta), scale * theta
+    return float(-mean @ (scale * theta)), scale * theta
 
 
 def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Array, Array]:

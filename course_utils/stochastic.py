@@ -66,7 +66,7 @@ def stochastic_descent(
     )
     with np.errstate(over="ignore", invalid="ignore"):
         theta = _after(n_iters, descent_steps(gradient, start, decaying(eta, decay)))
-        no_fit = max(mse(start, X_b, y), np.mean(y**2))
+        no_fit = max(mse(start, X_b, y), float(np.mean(y**2)))
         if not np.isfinite(theta).all() or mse(theta, X_b, y) > 10 * no_fit:
             raise DivergenceError(
                 f"eta={eta:g} diverged on batches of {batch_size}. Use a smaller eta or larger "

@@ -15,7 +15,9 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = (
+    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
 LAUNCHER = ("course_utils", "{}")
 STOCK = ("jupyterlab", "--ServerApp.root_dir={}")
 QUIET = [
@@ -38,7 +40,9 @@ def chromium() -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def jupyterlab(browser: Any, folder: Path, command: tuple[str, str] = LAUNCHER) -> Iterator[Callable[..., Any]]:
+def jupyterlab(
+    browser: Any, folder: Path, command: tuple[str, str] = LAUNCHER
+) -> Iterator[Callable[..., Any]]:
     """Serve `folder`, with settings of its own. Yields a function that opens a notebook's page."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -48,20 +52,31 @@ def jupyterlab(browser: Any, folder: Path, command: tuple[str, str] = LAUNCHER) 
     @contextlib.contextmanager
     def notebook(name: str = "", **window: Any) -> Iterator[Page]:
         """With no name, the page that the server opens by default."""
-        with browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | window) as context:
+        with browser.new_context(
+            **{"viewport": {"width": 1366, "height": 768}} | window
+        ) as context:
             page = context.new_page()
             page.set_default_timeout(90_000)
             where = name and f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"
             page.goto(f"http://127.0.0.1:{port}/{where}?token={token}")
-            page.wait_for_function(f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status == 'idle'")
+            status = f"window.{NOTEBOOK}.sessionContext.session.kernel.status".replace(".", "?.")
+            page.wait_for_function(f"{status} == 'idle'")
             yield page
             page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         settings = Path(home, "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/apputils-extension")
         settings.mkdir(parents=True)
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}', "utf-8")
-        own = ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
+        (settings / "notification.jupyterlab-settings").write_text(
+            '{"fetchNews": "false"}', "utf-8"
+        )
+        own = [
+            "JUPYTERLAB_SETTINGS_DIR",
+            "JUPYTERLAB_WORKSPACES_DIR",
+            "JUPYTER_CONFIG_DIR",
+            "JUPYTER_DATA_DIR",
+            "IPYTHONDIR",
+        ]
         env = os.environ | {name: str(Path(home, name)) for name in own} | {"JUPYTER_TOKEN": token}
         start = [sys.executable, "-m", command[0], command[1].format(folder), f"--port={port}"]
         with Path(home, "log").open("wb") as log:
@@ -85,7 +100,9 @@ def _listening(port: int) -> bool:
 
 def command(page: Page, name: str, **arguments: Any) -> None:
     """Run one of JupyterLab's commands, and wait for it."""
-    page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
 
 
 def scroll_to_cell(page: Page, index: int) -> Any:

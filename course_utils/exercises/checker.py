@@ -50,7 +50,12 @@ def source(function: Any) -> str:
     used = inspect.getclosurevars(function).globals.items()
     imports = [f"from {f.__module__} import {name}\n" for name, f in used if inspect.isfunction(f)]
     header = f"def {function.__name__}{inspect.Signature(plain)}:\n"
-    return "".join(sorted(imports)) + "\n" * bool(imports) + header + re.sub(r"(:| ->) Array\b", "", body).rstrip()
+    return (
+        "".join(sorted(imports))
+        + "\n" * bool(imports)
+        + header
+        + re.sub(r"(:| ->) Array\b", "", body).rstrip()
+    )
 
 
 @dataclass

@@ -21,7 +21,7 @@ def momentum_step(last_step: Array, g: Array, eta: float, beta: float) -> Array:
     return beta * last_step - eta * g
 
 
-def rows_gradient(theta: Array, X_b: Array, y: Array, rows: Array) -> Array:
+def rows_gradient(theta: Array, X_b: Array, y: Array, rows: list[int]) -> Array:
     return mse_gradient(theta, X_b[rows], y[rows])
 
 

@@ -33,7 +33,7 @@ def analyse(table: pd.DataFrame, features: list[str], target: str, scale: bool) 
     if np.ptp(y_test) == 0:
         raise ValueError(f"{target!r} is the same in every held-out row, so R² has no meaning.")
     model = LinearRegression().fit(X_train, y_train)
-    predicted = model.predict(X_test)
+    predicted, score = model.predict(X_test), model.score(X_test, y_test)
     scaled = standardised(X)[2] if scale else X
     pca = PCA(min(2, len(features))).fit(scaled)
     shown = np.random.RandomState(0).permutation(len(X))[:MOST_DOTS]
@@ -41,7 +41,7 @@ def analyse(table: pd.DataFrame, features: list[str], target: str, scale: bool) 
     shares = [*pca.explained_variance_ratio_, 0]
 
     plane, fit, residuals = draw.panels(3, height=3.7)
-    colors = plane.scatter(*positions.T[:2], c=y[shown], s=9, cmap="viridis", linewidths=0)
+    colors = plane.scatter(positions[:, 0], positions[:, 1], 9, y[shown], linewidths=0)
     plane.set(title="The rows, seen by PCA", xlabel=f"component 1 ({shares[0]:.0%})")
     plane.set(ylabel=f"component 2 ({shares[1]:.0%})", aspect="equal", adjustable="datalim")
     label = target if len(target) <= 22 else target[:21] + "…"
@@ -56,7 +56,7 @@ def analyse(table: pd.DataFrame, features: list[str], target: str, scale: bool) 
 
     reading = (
         f"The picture keeps {sum(shares):.0%} of the variance. Fitted on {len(y_train):,} rows, "
-        f"the regression has R² = {model.score(X_test, y_test):.2f} on {len(y_test):,} held-out rows."
+        f"the regression has R² = {score:.2f} on {len(y_test):,} held-out rows."
     )
     if not whole.all():
         reading += f" Rows left out, for a missing or infinite value: {np.sum(~whole):,}."

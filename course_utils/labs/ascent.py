@@ -51,7 +51,7 @@ def _ascent_picture(yours: Any, highest: float, reach: float = 80) -> tuple[Any,
     draw.plane(circle, 1.25, title="Every step ends on the unit circle", xlabel="w₁", ylabel="w₂")
     draw.path(circle, draw.unit(np.arange(361)), draw.GUIDE, lw=0.8)
     step_axis(curve, MOST, title="f climbs, then levels off", ylabel="f(w)", ylim=(0, highest))
-    dashed = {"color": draw.BEST, "ls": "--", "lw": 1, "animated": True}
+    dashed: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1, "animated": True}
     best = [draw.path(ax, label="the best possible", **dashed) for ax in (plane, circle, curve)]
     line = draw.path(plane, lw=2, animated=True)
     points = draw.dots(plane, ms=3.5, animated=True)

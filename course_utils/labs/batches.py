@@ -78,16 +78,22 @@ def _race(
             unstable, best = eta / (1 + decay * n) > limit, 0 if rows == m else np.inf
             run = follow(steps(sampled, decaying(eta, decay)), n, gap, best, unstable)
             trail.show(run.points, np.maximum(run.curve() * [rows, 1], [0, 1e-30]))
-            return run._replace(state="diverging") if run.values[-50:].max() > 10 * run.values[0] else run
+            return (
+                run._replace(state="diverging")
+                if run.values[-50:].max() > 10 * run.values[0]
+                else run
+            )
 
         read = iterations * batch_size
         run = race(small, batch_size, iterations)
         rival = run if batch_size == m else race(whole, m, read // m)
         if rival is run:
-            whole.show(small.path.get_xydata(), small.curve.get_xydata())
+            whole.show(run.points, np.asarray(small.curve.get_xydata()))
         now.set_data(*run.points[-1:].T)
         if run.state == "diverging":
-            return f"{run}: the steps overshoot wildly. Lower eta, or raise the batch size or decay."
+            return (
+                f"{run}: the steps overshoot wildly. Lower eta, or raise the batch size or decay."
+            )
         return (
             f"{run}: {run.values[-1]:z,.3f} from the best value. With the same {read:,} rows to "
             f"read, whole-batch steps end {rival.values[-1]:z,.3f} from it."

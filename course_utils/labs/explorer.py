@@ -85,7 +85,7 @@ class Explorer(live.Panel):
     def close(self) -> None:
         super().close()
         for name in ("table", "_file", "upload", "image"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
 
 
 def _preview(name: str, table: pd.DataFrame, usable: list[str]) -> str:

@@ -12,8 +12,8 @@ MOST = 600
 def momentum_lab() -> live.Lab:
     """The valley's curvature is 1 across and 1 / narrowness along, so plain descent's edge is 2."""
     valley, curve = draw.panels(2, height=3.2)
-    limits = {"xlim": (-10, 4), "ylim": (-4.5, 4.5), "xlabel": "along", "ylabel": "across"}
-    draw.plane(valley, title="Two runners, one eta", **limits)
+    draw.plane(valley, title="Two runners, one eta", xlabel="along", ylabel="across")
+    valley.set(xlim=(-10, 4), ylim=(-4.5, 4.5))
     step_axis(curve, MOST, title="Who reaches the floor first?", ylabel="loss", yscale="log")
     curve.set_ylim(1e-9, 1e3)
     contours = draw.path(valley, color=draw.GUIDE, lw=0.7, animated=True)

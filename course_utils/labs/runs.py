@@ -1,6 +1,7 @@
 """What the iterating labs share: follow some steps, and say in words how they are going."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -81,7 +82,7 @@ class Trail:
 
     def __init__(self, plane: Axes, curve: Axes, color: str, label: str, **style: Any) -> None:
         style = {"animated": True, "lw": 1.3} | style
-        self.path = draw.path(plane, color=color, **{"marker": "o", "ms": 3.5} | style)
+        self.path = draw.path(plane, (), color, **{"marker": "o", "ms": 3.5} | style)
         self.curve = draw.path(curve, color=color, label=label, **style | {"marker": "None"})
 
     def show(self, points: Array, curve: Array) -> None:
@@ -99,12 +100,10 @@ def learners_run(
         slopes = call(function, point.copy(), *data)
         if slopes is None:
             raise ValueError("it returned None. Is the return missing?")
-        if np.shape(slopes) != point.shape:
-            raise ValueError(
-                f"it returned shape {np.shape(slopes)}, where {point.shape} is needed."
-            )
         slopes = np.asarray(slopes, dtype=float)
-        if np.abs(point).max() < FAR and not np.isfinite(slopes).all():
+        if slopes.shape != point.shape:
+            raise ValueError(f"it returned shape {slopes.shape}, where {point.shape} is needed.")
+        if not all(map(math.isfinite, slopes.tolist())) and np.abs(point).max() < FAR:
             raise ValueError("it returned NaN or inf.")
         return slopes
 

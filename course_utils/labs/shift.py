@@ -13,8 +13,8 @@ def shift_lab() -> live.Lab:
     spread = gradient_ascent(variance_gradient, demean(X), [1, 0])
     ends = np.array([[-400], [400]])
     (ax,) = draw.panels(width=7.2, height=4.2)
-    limits = {"xlim": (-170, 170), "ylim": (-110, 150)}
-    draw.plane(ax, title="A line through the origin chases the cloud's mean", **limits)
+    title = "A line through the origin chases the cloud's mean"
+    draw.plane(ax, title=title, xlim=(-170, 170), ylim=(-110, 150))
     points = draw.dots(ax, animated=True)
     along = draw.path(ax, color=draw.BEST, ls="--", lw=1, label="the spread", animated=True)
     best = draw.path(ax, lw=2, label="best line through the origin", animated=True)

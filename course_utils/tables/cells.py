@@ -7,7 +7,9 @@ import pandas as pd
 
 MISSING = ["?", "***", "**", "*", "-", "--", "–", "—", ".", "..", "...", "na", "Na", "NAN", "N.A."]
 BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", *MISSING}
-WIDE = str.maketrans("０１２３４５６７８９．－−", "0123456789.--")  # as a Chinese keyboard types them
+WIDE = str.maketrans(
+    "０１２３４５６７８９．－−", "0123456789.--"
+)  # as a Chinese keyboard types them
 SPACES = " '’\u00a0\u202f"  # these can only group thousands
 NUMBER = {
     mark: re.compile(
@@ -50,7 +52,9 @@ def to_numbers(
                 'or decimals? Say which mark is the decimal one, with decimal="." or decimal=",".'
             )
     mark = mark or "."
-    odd = next((t for t, v in zip(typed, values, strict=True) if not NUMBER[mark].fullmatch(v)), None)
+    odd = next(
+        (t for t, v in zip(typed, values, strict=True) if not NUMBER[mark].fullmatch(v)), None
+    )
     if odd is None:
         plain = str.maketrans({**dict.fromkeys(SPACES + ".,"), mark: "."})
         digits = cells.str.translate(WIDE).str.translate(plain)

@@ -46,12 +46,12 @@ def find_layout(
         raise ValueError(f"header={header!r} must be 0 or the number of a line that has names.")
     first = header or next((n for n, row in rows.items() if _is_data(row, numeric)), min(rows))
     above = {n: row for n, row in rows.items() if n < first}
-    if sep == "," and above and not header and len(columns) == 2 and not told:
-        if all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(rows[n])) for n in rows.keys() - above):
-            raise ValueError(
-                f"{name} is ambiguous: is {','.join(rows[first])} one number or two? "
-                'For one, say decimal=",". For two, say sep=",".'
-            )
+    halves = (re.fullmatch(r"-?\d+(,\d+)?", ",".join(rows[n])) for n in rows.keys() - above)
+    if sep == "," and above and not header and len(columns) == 2 and not told and all(halves):
+        raise ValueError(
+            f"{name} is ambiguous: is {','.join(rows[first])} one number or two? "
+            'For one, say decimal=",". For two, say sep=",".'
+        )
 
     skipped = first - 1 + (1 + "".join(rows[header]).count("\n") if header else 0)
     units = rows.get(skipped + 1, []) if header else []
@@ -68,12 +68,12 @@ def find_layout(
     notes += [f"Left out line {skipped}, which seems to hold units: {_quote(units)}"] * has_units
     notes += [f"Left out a note below the table: {_quote(row)}" for row in below]
     notes += [f"Left out {empty} empty row{'s' * (empty > 1)}."] * bool(empty)
-    if re.match(r'(?i)\W*(total|sum|mean|average|合计|总计)\b', last := body.rstrip().rpartition("\n")[2]):
+    if re.match(
+        r"(?i)\W*(total|sum|mean|average|合计|总计)\b", last := body.rstrip().rpartition("\n")[2]
+    ):
         notes.append(f"Kept the last row, but it may be a summary of the others: {last[:80]!r}")
     if not header:
-        notes.append(
-            f"No line names the columns, so they are numbered. If line {first} does, say header={first}."
-        )
+        notes.append(f"No line names the columns. If line {first} does, say header={first}.")
     labels = rows[header] if header else []
     spare = len(data[0]) if data else 0  # some programs end each row of data with a separator
     if spare > max(len(labels), len(columns)) and any(data[0][len(columns) :]):
@@ -136,7 +136,7 @@ def _is_years(row: list[str]) -> bool:
 
 def _header_line(rows: Rows, numeric: list[int], used: int) -> int:
     """Of the lines above the first two rows of data, the one that fills the most columns."""
-    lines, candidates = list(rows), []
+    lines, candidates = list(rows), list[tuple[int, bool, int]]()
     for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
         row = rows[line]
         years = _is_years(row) and not _is_years(rows[following])
