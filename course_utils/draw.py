@@ -83,8 +83,8 @@ def segments(starts: Array, ends: Array) -> Array:
 
 def unit(degrees: ArrayLike) -> Array:
     """The unit vector at this angle from the first axis."""
-    radians: Array = np.radians(degrees, dtype=float)
-    return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
+    radians = np.radians(degrees)
+    return np.stack([np.cos(radians), np.sin(radians)], axis=-1, dtype=np.float64)
 
 
 def angle(w: Array) -> float:
