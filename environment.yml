@@ -11,6 +11,7 @@ dependencies:
   - numpy>=2.2
   - pandas>=3
   - scikit-learn>=1.7
+  - hatchling
   - hypothesis
   - nbval
   - pytest

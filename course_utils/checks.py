@@ -21,7 +21,7 @@ def floats(name: str, value: ArrayLike) -> Array:
     """`value` as a float array: in an integer array, a nudge of 0.0001 would be lost."""
     try:
         array = np.asarray(value)
-        if array.dtype.kind != "c":
+        if array.dtype.kind not in "cMm":  # complex numbers, dates, durations
             return array.astype(float, copy=False)
     except (TypeError, ValueError):
         pass

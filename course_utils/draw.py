@@ -2,6 +2,7 @@
 
 import io
 from base64 import b64encode
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -83,8 +84,7 @@ def segments(starts: Array, ends: Array) -> Array:
 
 def unit(degrees: ArrayLike) -> Array:
     """The unit vector at this angle from the first axis."""
-    radians = np.radians(degrees)
-    return np.stack([np.cos(radians), np.sin(radians)], axis=-1, dtype=np.float64)
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
 
 
 def angle(w: Array) -> float:
@@ -101,7 +101,7 @@ def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     rise = np.sum(away @ (X_b.T @ X_b) * away, axis=-1).T
     ax.contour(*grid, rise, rise.max() / 2.5 ** np.arange(8, 0, -1), colors=GUIDE, linewidths=0.7)
     dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)
-    return best
+    return np.asarray(best, dtype=float)
 
 
 def mosaic(images: Array) -> Array:
@@ -110,9 +110,10 @@ def mosaic(images: Array) -> Array:
     return np.hstack(list(padded))
 
 
-def digits(ax: Axes, images: Array, title: str, **style: Any) -> Any:
-    ax.set_axis_off()
-    ax.set_title(title)
+def digits(ax: Axes, images: Array, title: str, labels: Sequence[Any] = (), **style: Any) -> Any:
+    ax.set(title=title, frame_on=False, yticks=[])
+    ax.set_xticks(9 * np.arange(len(labels)) + 3.5, [str(label) for label in labels])
+    ax.tick_params(length=0)
     shades: dict[str, Any] = {"cmap": "gray_r", "vmin": 0, "vmax": 16} | style
     return ax.imshow(mosaic(images), interpolation="nearest", **shades)
 

@@ -115,7 +115,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         started = time.monotonic()
 
         def enough(count: int, kept: float) -> bool:
-            done = count == most or (count == wanted if counting else kept > wanted or kept == 0)
+            reached = count == wanted if counting else kept - 1e-14 > wanted or kept == 0
+            done = reached or count == most
             if time.monotonic() - started > QUIET_SECONDS:
                 progress = f"\rPCA: {count} components, {kept:.1%} of the variance"
                 print(progress, end="\n" if done else "", file=sys.stderr)

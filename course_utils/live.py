@@ -66,6 +66,7 @@ class Lab(Panel):
         self._opening = {name: slider.value for name, slider in sliders.items()}
         figure: Any = ax.figure
         self._moving = [a for axes in figure.axes for a in axes.get_children() if a.get_animated()]
+        self._moving.sort(key=lambda artist: artist.zorder)
         for image in (image for axes in figure.axes for image in axes.images):
             image.set_visible(not image.get_animated())  # matplotlib draws even animated images
         canvas = draw.render(ax)
@@ -94,10 +95,17 @@ class Lab(Panel):
         buttons = [self.reset]
         if steps := self.sliders.get("iterations"):
             self.play = widgets.Play(max=len(steps.options) - 1, interval=120, show_repeat=False)
-            widgets.link((steps, "index"), (self.play, "value"))
+            widgets.dlink((steps, "index"), (self.play, "value"))
+            self.play.observe(self._tick, "value")
             buttons.insert(0, self.play)
         parts = [*self.sliders.values(), widgets.HBox(buttons)]
         return widgets.Box(parts, layout={"flex_flow": "row wrap"})
+
+    def _tick(self, _: Any) -> None:
+        if self.play.playing or self.play.value == 0:
+            self.sliders["iterations"].index = self.play.value
+        else:  # this tick was already on its way when Reset stopped the player
+            self.play.value = self.sliders["iterations"].index
 
     def _reset(self, _: Any) -> None:
         if "iterations" in self.sliders:

@@ -36,9 +36,10 @@ def numerical_gradient(f: Callable[[Array], float], x: ArrayLike, epsilon: float
     for j in np.ndindex(x.shape):
         nudge = np.zeros(x.shape)
         nudge[j] = epsilon
-        if x[j] + epsilon == x[j] - epsilon:
+        width = (x[j] + epsilon) - (x[j] - epsilon)  # 2 * epsilon, as rounding leaves it
+        if width == 0:
             raise ValueError(f"epsilon={epsilon:g} is lost in rounding beside {x[j]:g}: raise it.")
-        slopes[j] = (f(x + nudge) - f(x - nudge)) / (2 * epsilon)
+        slopes[j] = (f(x + nudge) - f(x - nudge)) / width
     return slopes
 
 

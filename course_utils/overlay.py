@@ -25,7 +25,7 @@ def svg(artist: Any) -> str:
 def _line(line: Any) -> str:
     points, box = line.get_transform().transform(line.get_xydata()), line.axes.bbox
     point, strokes = line.figure.dpi / 72, ""
-    if line.get_linestyle() != "None":
+    if line.get_linestyle() != "None" and len(points):
         # matplotlib cuts what leaves the axes, skips NaN and inf, and thins what the eye can't see.
         drawn: Any = Path(points).cleaned(remove_nans=True, clip=box.extents, simplify=True)
         pens = "".join(["M%d %d" if code == Path.MOVETO else " %d %d" for code in drawn.codes[:-1]])

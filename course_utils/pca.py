@@ -59,7 +59,7 @@ def gradient_ascent(
     n_iters: float | None = None,
     epsilon: float | None = None,
 ) -> Array:
-    """The unit vector along which X varies most, climbing by df(w, X). Demean X first."""
+    """The unit w with the largest f, climbing by df(w, X). For PCA, pass demean(X)."""
     data, start = clean(X=X, initial_w=initial_w)
     require_positive(eta=eta)
     if not start.any():

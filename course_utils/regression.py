@@ -82,17 +82,17 @@ def counted_descent(
     else:
         require_stable(eta, X_b)
 
-    # A slope is in the units of its column times those of y, so compare it with their sizes.
     spread = np.ptp(y) or np.abs(y).max() or np.abs(X_b @ start).max()
-    flat = np.abs(X_b).max(axis=0) * max(2e-13 * spread, 4e-15 * np.abs(y).max())
-
-    def gradient(theta: Array) -> Array:
-        return mse_gradient(theta, X_b, y)
+    has_ones = np.all(X_b[:, 0] == 1)
+    # A slope is in the units of its column times those of y, so compare it with their sizes.
+    # The features are demeaned for this, or their distance from zero would drown their slopes.
+    columns = X_b - np.r_[0, X_b.mean(axis=0)[1:]] * has_ones
+    flat = np.abs(columns).max(axis=0) * max(1e-13 * spread, 2e-15 * np.abs(y).max())
 
     return run_to_stop(
-        descent_steps(gradient, start, eta),
+        descent_steps(lambda theta: mse_gradient(theta, X_b, y), start, eta),
         lambda theta: mse(theta, X_b, y),
-        lambda theta: bool(np.all(np.abs(gradient(theta)) <= flat)),
+        lambda theta: bool(np.all(np.abs((X_b @ theta - y) @ columns) <= flat * len(y))),
         lambda _: (
             "Raise n_iters or eta. If the columns differ in scale, sit far from zero or are "
             "nearly collinear, plain descent crawls: use LinearRegression().fit instead."

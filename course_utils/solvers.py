@@ -38,7 +38,7 @@ def best_steps(
             effect = A @ heading
             momentum = effects[:k] @ effect  # the blend that undoes none of the earlier steps
             heading -= momentum @ headings[:k]
-        effect -= momentum @ effects[:k]
+        effect = A @ heading  # measured, so a heading that is all rounding error shows as flat
         length = float(np.linalg.norm(effect))
         narrowest = min(narrowest, length / float(np.linalg.norm(heading) or np.inf))
         if narrowest <= flat:
@@ -127,7 +127,7 @@ def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Arra
                 w = Cw
             return direction(unexplored(unexplored(w))), heading
         momentum = max(0, (square - sideways.dot(last)) / last_square)  # Polak and Ribiere's
-        heading = sideways + momentum * heading
+        heading = unexplored(sideways + momentum * heading)
         heading -= heading.dot(w) * w
         p = heading / math.sqrt(heading.dot(heading))
         Cp = C.dot(p)

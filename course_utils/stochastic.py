@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .checks import Array, clean, require_positive, whole
-from .optimize import DivergenceError, Eta, Gradient
+from .optimize import DivergenceError, Gradient
 from .pca import ascent_steps, variance_gradient
 from .regression import descent_steps, mse, mse_gradient, require_stable
 
@@ -38,7 +38,7 @@ def batch_gradient(
     return on_next_batch
 
 
-def decaying(eta: float, decay: float) -> Eta:
+def decaying(eta: float, decay: float) -> Callable[[int], float]:
     """A step size that starts at eta and has halved after 1 / decay steps."""
     if not 0 <= decay < np.inf:
         raise ValueError(f"decay must be a finite number, 0 or more, not {decay!r}.")
@@ -58,14 +58,14 @@ def stochastic_descent(
     """theta after n_iters steps of descent, each on batch_size rows."""
     X_b, y, start = clean(X_b=X_b, y=y, initial_theta=initial_theta)
     require_positive(eta=eta)
-    if decay == 0:
-        require_stable(eta, X_b)
+    sizes = decaying(eta, decay)
+    require_stable(sizes(whole("n_iters", n_iters)), X_b)  # even the last step may be too long
     # The data were checked once above, so the steps can use the bare formula.
     gradient = batch_gradient(
         inspect.unwrap(mse_gradient), X_b, y, batch_size=batch_size, seed=seed
     )
     with np.errstate(over="ignore", invalid="ignore"):
-        theta = _after(n_iters, descent_steps(gradient, start, decaying(eta, decay)))
+        theta = _after(n_iters, descent_steps(gradient, start, sizes))
         no_fit = max(mse(start, X_b, y), float(np.mean(y**2)))
         if not np.isfinite(theta).all() or mse(theta, X_b, y) > 10 * no_fit:
             raise DivergenceError(

@@ -109,3 +109,26 @@ def scroll_to_cell(page: Page, index: int) -> Any:
     """Bring a cell into view, since JupyterLab draws no others, and return its output."""
     page.evaluate(f"async i => {{ await {NOTEBOOK}.content.scrollToItem(i, 'start') }}", index)
     return page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .jp-Cell-outputArea')
+
+
+@contextlib.contextmanager
+def changing(element: Any) -> Iterator[None]:
+    """After the block, wait until the element has been drawn afresh."""
+    old = element.element_handle()
+    yield
+    element.page.wait_for_function("old => !old.isConnected", arg=old)
+
+
+def handle_position(track: Any) -> float:
+    """How far along its track a slider's handle is, from 0 to 1."""
+    box, handle = track.bounding_box(), track.locator(".noUi-handle").bounding_box()
+    return (handle["x"] + handle["width"] / 2 - box["x"]) / box["width"]
+
+
+def drag(track: Any, to: float) -> None:
+    """Drag a slider's handle with the mouse, to a position from 0 to 1."""
+    track.locator(".noUi-handle").hover()
+    box, mouse = track.bounding_box(), track.page.mouse
+    mouse.down()
+    mouse.move(box["x"] + to * box["width"], box["y"])
+    mouse.up()

@@ -25,6 +25,21 @@ def vector(length: int, seed: int = 1) -> Array:
     return np.random.RandomState(seed).choice([-2.0, 1, 2, 3, 5], length, replace=length > 5)
 
 
+def loop_cases(point: str) -> list[tuple[Gradient, Array, float]]:
+    """A gradient, a start and eta."""
+
+    def stretching(by: list[int]) -> Gradient:
+        def gradient(at: Array) -> Array:
+            return np.multiply(by, at)
+
+        # These are what the learner sees of it, in the feedback and in Python's own errors.
+        gradient.__name__, gradient.__qualname__ = f"lambda {point}: {by} * {point}", "gradient"
+        return gradient
+
+    stretches = [([4, 1], 0.1), ([1, 6, 2], 0.05), ([3, 1, 8, 2], 0.02)]
+    return [(stretching(by), vector(len(by)), eta) for by, eta in stretches]
+
+
 def wrong_divisors(right: Callable[..., Any], table: int) -> dict[str, Callable[..., Any]]:
     """The ways to miss the 1/m in `right`, whose argument number `table` has the m rows."""
 

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..checks import Array, floats
-from .attempt import LoopGradient, NotAttempted, Overwritten, call, explain_error, first_iterates
+from . import attempt
+from .attempt import Endless, NotAttempted, Overwritten
 
 COLORS = {"Correct": "#008F7A", "Not yet": "#E69F00"}
 
@@ -92,7 +93,9 @@ class Exercise:
 
     def solution(self) -> Feedback:
         if self.cases:
-            return Feedback("Solution", "One way to write it:", source(self.right))
+            return Feedback(
+                "Solution", "One way to write it, under our name for it:", source(self.right)
+            )
         return Feedback("Solution", self.why, repr(self.right))
 
     def _judge_value(self, answer: Any) -> Feedback:
@@ -138,12 +141,12 @@ class Exercise:
         if isinstance(got[i], Overwritten):
             return Feedback("Not yet", str(got[i]))
         if isinstance(got[i], BaseException):
-            detail = f"{explain_error(got[i])}\n\nwith\n{detail}"
+            detail = f"{attempt.explain_error(got[i])}\n\nwith\n{detail}"
         else:
             detail += "\n\n" + _side_by_side(expected[i], got[i])
-        return Feedback("Not yet", self._diagnose(got, expected, i), detail)
+        return Feedback("Not yet", self._diagnose(answer, got, expected, i), detail)
 
-    def _diagnose(self, got: list[Any], expected: list[Any], i: int) -> str:
+    def _diagnose(self, answer: Any, got: list[Any], expected: list[Any], i: int) -> str:
         if got[i] is None:
             keyword = "yield" if inspect.isgeneratorfunction(self.right) else "return"
             return f"Your function gave back None. Did you forget `{keyword}`?"
@@ -151,11 +154,18 @@ class Exercise:
         for text, results in known.items():
             if all(map(self._same, got, results)):
                 return text
+        if borrowed := attempt.borrowed_values(answer):
+            return (
+                f"Your function reads `{borrowed[0]}` from the notebook, but the check passes it "
+                "other data. Work everything out from the function's own arguments."
+            )
         for text, results in ({"": expected} | known).items():
             if slip := self._constant_factor(got, results):
                 return f"{text} Also: {slip}" if text else slip
         if isinstance(got[i], BaseException):
-            return "Your code raised an error."
+            return attempt.advise(got[i])
+        if got[i].ndim and not expected[i].ndim:
+            return f"You returned an array of {got[i].size}, but the answer is a single number."
         if got[i].shape != expected[i].shape:
             return (
                 f"The result has shape {got[i].shape}, but should have shape {expected[i].shape}."
@@ -168,7 +178,7 @@ class Exercise:
         factor = float(got[0].sum() / results[0].sum()) if results[0].sum() else -1.0
         if not 1e-6 < abs(factor) < 1e6:
             return ""
-        if not all(self._same(a / factor, b) for a, b in zip(got, results, strict=True)):
+        if not all(self._same(np.array(a / factor), b) for a, b in zip(got, results, strict=True)):
             return ""
         near = Fraction(abs(factor)).limit_denominator(12)
         size = str(near) if np.isclose(float(near), abs(factor)) else f"{abs(factor):.4g}"
@@ -182,22 +192,23 @@ class Exercise:
 
     def _same(self, a: Any, b: Any) -> bool:
         if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray)):
-            return type(a) is type(b)
+            return repr(a) == repr(b)  # None, or the very same error
         return a.shape == b.shape and np.allclose(a, b, rtol=self.tolerance, atol=1e-9)
 
 
 def _outcome(function: Any, case: tuple[Any, ...]) -> Any:
     """What a call gives: an array, None, or the error that it raised."""
     try:
-        result = call(function, *case)
-        if case and isinstance(case[0], LoopGradient) and isinstance(result, Iterable):
-            result = first_iterates(result)
-        elif inspect.isgenerator(result):
-            result = list(itertools.islice(result, 10_000))
+        with attempt.patience():
+            result = attempt.call(function, *case)
+            if case and callable(case[0]) and isinstance(result, Iterable):
+                result = attempt.first_iterates(result)
+            elif inspect.isgenerator(result):
+                result = list(result)
         return None if result is None else floats("The result", result)
     except NotAttempted:
         raise
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Endless) as error:
         return error
 
 

@@ -7,8 +7,7 @@ import numpy as np
 from ..checks import Array
 from ..optimize import Gradient
 from ..pca import ascent_steps, demean, direction, projected_variance, variance_gradient
-from .attempt import LoopGradient
-from .cases import tables, vector, wrong_divisors, wrong_loops
+from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops
 from .checker import Exercise
 
 
@@ -41,7 +40,6 @@ def _ascent(at_start: Callable[[Array], Array], after_step: Callable[[Array], Ar
 # Whole numbers still, since each column of X is first scaled by m.
 CENTRED = [demean(X * len(X)) for X in tables()]
 W_AND_X = [(direction(vector(X.shape[1])), X) for X in CENTRED]
-NOT_UNIT = "The length of your w drifts away from 1: you forgot to renormalise after each step."
 
 EXERCISES = {
     "first_row": Exercise(
@@ -52,6 +50,7 @@ EXERCISES = {
             "You used the row's own mean, 5.5. Each column has a mean of its own.": [-4.5, 4.5],
             "You used the mean of all six numbers. Take one mean per column.": [-15.5, -6.5],
             "The sign is flipped: it is the value minus the mean.": [2, 20],
+            "20 is the middle value of x2, but its mean is (10 + 20 + 60) / 3.": [-2, -10],
             "Those are the means. Now subtract them from the first row.": [3, 30],
         },
     ),
@@ -146,15 +145,14 @@ EXERCISES = {
             "That is the step, but its length is 5: you forgot to renormalise.": [3, 4],
             "You stepped the wrong way. Ascent adds the gradient.": [-0.2425, -0.9701],
             "You divided by the sum, 7. The length is the square root of 3² + 4².": [3 / 7, 4 / 7],
+            "That is the gradient's own direction. Add the step to w first.": [0.447, 0.894],
+            "You divided by 25, the squared length. Take its square root.": [0.12, 0.16],
             "You left eta out: the step is 0.5 times the gradient.": [0.53, 0.848],
         },
     ),
     "ascent_steps": Exercise(
         ascent_steps,
-        cases=[
-            (LoopGradient(f"w -> {c} * w", np.array(c).__mul__), vector(len(c)), eta)
-            for c, eta in [([4, 1], 0.1), ([1, 6, 2], 0.05), ([3, 1, 8, 2], 0.02)]
-        ],
+        cases=loop_cases("w"),
         hints=[
             "Before the loop: w = direction(start).",
             "Inside `while True:`, first `yield w`, and then work out the next w.",
@@ -162,7 +160,12 @@ EXERCISES = {
         ],
         mistakes=wrong_loops(ascent_steps, "Ascent adds the gradient.")
         | {
-            NOT_UNIT: _ascent(direction, np.copy),
+            "The length of your w drifts away from 1: you forgot to renormalise after each step.": (
+                _ascent(direction, np.copy)
+            ),
+            "You ask for the gradient at `start` every time. Ask for it at the current w.": (
+                lambda gradient, start, eta: ascent_steps(lambda _: gradient(start), start, eta)
+            ),
             "No w has length 1: you forgot to renormalise, at the start and after each step.": (
                 _ascent(np.copy, np.copy)
             ),
@@ -179,12 +182,10 @@ EXERCISES = {
         mistakes={
             "The direction is right, but its length is 1.25. Renormalise.": [1, 0.75],
             "The direction is right, but its length is 5. Renormalise.": [4, 3],
+            "That was the noisy cloud's answer. Work from the slope, 0.75.": [0.7816, 0.6238],
             "The entries are swapped: x2 changes less than x1 does.": [0.6, 0.8],
             "Those are the slope and the intercept. w is a unit vector along the line.": [0.75, 3],
-            "That is the right line. Give the arrow along it whose entries are positive.": [
-                -0.8,
-                -0.6,
-            ],
+            "The right line. Give the arrow whose entries are positive.": [-0.8, -0.6],
         },
     ),
     "shrunk_gradient": Exercise(
@@ -193,6 +194,7 @@ EXERCISES = {
         hints=["Look at the formula: 2 X.T @ (X @ w) / m.", "Count how often X appears in it."],
         mistakes={
             "That would be right if X appeared once in the gradient. It appears twice.": 1000,
+            "X appears twice, and the two factors multiply. They do not add.": 2000,
             "w keeps its length, but the gradient is made from X too.": 1,
             "The right idea. Give how many times smaller it is, as a number above 1.": 1e-6,
         },
@@ -220,7 +222,9 @@ EXERCISES = {
         cases=[(direction(vector(n)), vector(n, seed=3), 0.1) for n in (2, 3, 5)],
         hints=["With one row, the gradient is 2 (x · w) x.", "Step along it, then direction()."],
         mistakes={
-            NOT_UNIT: lambda w, x, eta: w + eta * 2 * (x @ w) * x,
+            "The result's length is not 1. Renormalise: divide the new v by its own length.": (
+                lambda w, x, eta: w + eta * 2 * (x @ w) * x
+            ),
             "You step the wrong way. Ascent adds.": lambda w, x, eta: oja_step(w, x, -eta),
             "The step is half as long as it should be: the gradient has a 2.": (
                 lambda w, x, eta: oja_step(w, x, eta / 2)
@@ -242,6 +246,10 @@ EXERCISES = {
         ],
         mistakes={
             "Those are the shadows. Subtract them from X.": lambda X, w: np.outer(X @ w, w),
+            "X came back unchanged. Collect the new rows, and return those.": lambda X, w: X,
+            "np.outer's arguments are swapped. The projections go first, to give a row each.": (
+                lambda X, w: X - np.outer(w, X @ w)
+            ),
             "You added the shadows. Subtract them.": lambda X, w: X + np.outer(X @ w, w),
             "(X @ w) * w pairs m numbers with n. Use np.outer, to get a row per sample.": (
                 lambda X, w: X - (X @ w) * w

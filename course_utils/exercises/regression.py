@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..checks import Array
+from ..pca import ascent_steps
 from ..regression import add_ones, descent_steps, mse, mse_gradient
-from .attempt import LoopGradient
-from .cases import tables, vector, wrong_divisors, wrong_loops
+from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops
 from .checker import Exercise
 
 
@@ -42,7 +42,7 @@ BROADCAST = (
 EXERCISES = {
     "step_downhill": Exercise(
         step_downhill,
-        cases=[(1.0, -4.0, 0.1), (5.0, 4.0, 0.25), (-2.0, -10.0, 0.3)],
+        cases=[(1.0, -4.0, 0.1), (5.0, 4.0, 0.25), (-2.0, 7.0, 0.3)],
         hints=["The move is eta times the slope.", "Downhill is against the slope: subtract."],
         mistakes={
             "You step the wrong way, uphill. Subtract.": lambda t, slope, eta: t + eta * slope,
@@ -59,6 +59,7 @@ EXERCISES = {
             "That lands at 6, just as high on the other side.": 1,
             "That is the distance to go. The move is eta times the slope.": 3,
             "The rule's minus sign already turns you downhill, so eta is positive.": -0.5,
+            "That moves theta by 1, but the bottom is 3 away.": 1 / 6,
             "Upside down: 6 × eta = 3.": 2,
         },
     ),
@@ -80,6 +81,10 @@ EXERCISES = {
             ),
             "That is the mean absolute error. Square the errors.": (
                 lambda t, X_b, y: np.mean(np.abs(X_b @ t - y))
+            ),
+            "You divided by 2m, as some books do. Ours divides by m.": lambda *c: mse(*c) / 2,
+            "That uses only the first feature. X_b @ theta uses them all.": (
+                lambda t, X_b, y: mse(t[:2], X_b[:, :2], y)
             ),
             "That is the root of the mean squared error.": lambda *case: np.sqrt(mse(*case)),
         },
@@ -117,15 +122,20 @@ EXERCISES = {
     ),
     "descent_steps": Exercise(
         descent_steps,
-        cases=[
-            (LoopGradient(f"theta -> {c} * theta", np.array(c).__mul__), vector(len(c)), eta)
-            for c, eta in [([4, 1], 0.1), ([1, 6, 2], 0.05), ([3, 1, 8, 2], 0.02)]
-        ],
+        cases=loop_cases("theta"),
         hints=[
             "It is lesson 03's loop, with one sign changed and one thing left out.",
             "Inside `while True:`, yield theta, then set theta = theta - eta * gradient(theta).",
         ],
-        mistakes=wrong_loops(descent_steps, "Descent subtracts the gradient."),
+        mistakes=wrong_loops(descent_steps, "Descent subtracts the gradient.")
+        | {
+            "You renormalise, as in lesson 03. Here theta may have any length.": (
+                lambda gradient, start, eta: ascent_steps(gradient, start, -eta)
+            ),
+            "You start from zeros. Start from the `start` that you are given.": (
+                lambda gradient, start, eta: descent_steps(gradient, 0 * start, eta)
+            ),
+        },
     ),
     "hessian": Exercise(
         hessian,
@@ -182,6 +192,7 @@ EXERCISES = {
         hints=["How many batches of 50 are there in 1,000 rows?", "Each batch is one step."],
         mistakes={
             "That is one epoch. There are three.": 20,
+            "That is 3 × 50. First find how many batches make one epoch.": 150,
             "That is the number of rows read. Each step reads 50.": 3000,
             "That would be right for whole-batch descent, at one step an epoch.": 3,
         },
@@ -192,9 +203,7 @@ EXERCISES = {
         hints=["You need two sums of squares.", "Top: y - predicted. Bottom: y - y.mean()."],
         mistakes={
             "That is the share left unexplained. Take 1 minus it.": lambda *c: 1 - r_squared(*c),
-            "The baseline is the spread of y, not of the predictions.": lambda y, p: r_squared(
-                p, y
-            ),
+            "The baseline is y's spread, not the predictions'.": lambda y, p: r_squared(p, y),
             "The baseline must be measured from y's mean, not from 0.": (
                 lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum(y**2)
             ),

@@ -24,6 +24,8 @@ def batch_descent_lab() -> live.Lab:
     X_b = add_ones(X)
     valley, curve = draw.panels(2)
     best = draw.valley(valley, X_b, y, title="Small batches stagger", xlim=(-1, 8), ylim=(-1, 6))
+    cross = best + 0.2 * np.array([[-1, 0], [1, 0], [0, 0], [0, 1], [0, -1]])
+    draw.path(valley, cross, draw.BEST, animated=True, zorder=3)  # again, above the scribble
     curve.set(ylabel="loss above the least", yscale="log", ylim=(1e-6, 1e3))
     return _race(
         (valley, curve),
@@ -32,6 +34,7 @@ def batch_descent_lab() -> live.Lab:
         (X_b, y),
         quadratic(X_b.T @ X_b / len(y), best),
         live.slider(0.05, 0.01, 0.5, 0.01),
+        "the loss is {} above the least",
         eta_limit(X_b),
     )
 
@@ -53,6 +56,7 @@ def batch_ascent_lab() -> live.Lab:
         (X,),
         quadratic(variances[-1] * np.eye(2) - C),
         live.log_slider(1e-4, -6, -2),
+        "the variance is {} short of the most",
     )
 
 
@@ -63,6 +67,7 @@ def _race(
     data: tuple[Array, ...],
     gap: Callable[[Array], Array],
     eta_slider: Any,
+    gap_in_words: str,
     limit: float = np.inf,
 ) -> live.Lab:
     m, formula = len(data[0]), inspect.unwrap(gradient)
@@ -94,10 +99,8 @@ def _race(
             return (
                 f"{run}: the steps overshoot wildly. Lower eta, or raise the batch size or decay."
             )
-        return (
-            f"{run}: {run.values[-1]:z,.3f} from the best value. With the same {read:,} rows to "
-            f"read, whole-batch steps end {rival.values[-1]:z,.3f} from it."
-        )
+        ours, theirs = (gap_in_words.format(f"{r.values[-1]:z.3f}") for r in (run, rival))
+        return f"{run}: {ours}.\nWith whole-batch steps on the same {read:,} rows, {theirs}."
 
     return live.Lab(
         axes[0],

@@ -20,7 +20,7 @@ def momentum_lab() -> live.Lab:
     ring = np.vstack([draw.unit(np.arange(0, 361, 6)), [np.nan, np.nan]])
     rings = np.vstack([radius * ring for radius in (0.25, 0.7, 1.5, 2.6, 4)])
     plain = Trail(valley, curve, draw.ANSWER, "plain descent")
-    heavy = Trail(valley, curve, draw.OTHER, "with momentum", ls="--", marker="None", lw=1.6)
+    heavy = Trail(valley, curve, draw.OTHER, "with momentum", ls="--", ms=5, lw=1)
 
     def update(eta: float, iterations: int, momentum: float, narrowness: float) -> str:
         curvatures = np.array([1 / narrowness, 1])

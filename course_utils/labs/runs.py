@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from .. import draw
 from ..checks import Array
-from ..exercises.attempt import NotAttempted, call, explain_error
+from ..exercises.attempt import Endless, NotAttempted, call, explain_error, patience
 from ..optimize import Gradient
 
 EPSILON = 1e-8  # the labs stop by the textbook rule, as the lessons do
@@ -74,7 +74,7 @@ def step_axis(ax: Axes, most: int, name: str = "step", **settings: Any) -> None:
     """An axis of steps that gives the first ten as much room as the next ninety."""
     ax.set_xscale("function", functions=(np.log1p, np.expm1))
     ticks = [tick for tick in (0, 1, 10, 100, 1000, 10_000) if tick <= most]
-    ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel=name, **settings)
+    ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel=f"{name} (log scale)", **settings)
 
 
 class Trail:
@@ -109,14 +109,17 @@ def learners_run(
 
     nothing = Run(np.empty((0, 2)), np.empty(0), "")
     try:
-        gradient(right.points[0])  # so that a fault shows at zero iterations too
+        with patience():
+            gradient(right.points[0])  # so that a fault shows at zero iterations too
         run = run_with(gradient)
     except NotAttempted:
         return nothing, "Your gradient is not written yet."
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Endless) as error:
         return nothing, "Your gradient failed: " + " ".join(explain_error(error).split())[:200]
     shared = min(len(run.points), len(right.points))
     if np.allclose(run.points[:shared], right.points[:shared], atol=1e-6):
         return run, "Your gradient follows the same path."
+    if run.state == "diverging" != right.state:
+        return run, "Your gradient takes another path, and diverges."
     x, y = run.points[-1]
     return run, f"Your gradient takes another path, to ({x:.3g}, {y:.3g})."

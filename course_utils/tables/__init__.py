@@ -80,7 +80,6 @@ def parse(
             na_values=MISSING,
             skipinitialspace=True,
             low_memory=False,
-            float_precision="round_trip",
             **options,
         )
     except pd.errors.ParserError as error:
@@ -116,9 +115,10 @@ def _pandas_call(name: str, body: str, options: dict[str, Any]) -> str:
     quote = '"' if grouping == options["sep"] else ""
     if re.search(rf"(?<![\d.,]){quote}-?\d{{1,3}}(\{grouping}\d{{3}})+(?!\d)", start):
         options["thousands"] = grouping
-    cells = {cell.strip(' "') for cell in re.split(f"[\n{re.escape(options['sep'])}]", start)}
-    options["na_values"] = [marker for marker in MISSING if marker in cells]
+    cells = {c.lstrip().strip('"') for c in re.split(f"[\n{re.escape(options['sep'])}]", start)}
+    options["na_values"] = sorted(cell for cell in cells if cell.strip() in MISSING)
     options["skipinitialspace"] = options["sep"] + " " in start
-    defaults = {"sep": ",", "decimal": ".", "encoding": "utf_8"}
-    given = [f"{k}={v!r}" for k, v in options.items() if v not in (defaults.get(k, 0), 0, [])]
+    defaults: dict[str, Any] = {"sep": ",", "decimal": ".", "encoding": "utf_8"}
+    defaults |= {"skiprows": 0, "skipinitialspace": False, "na_values": []}
+    given = [f"{k}={v!r}" for k, v in options.items() if (k, v) not in defaults.items()]
     return f"pd.read_csv({', '.join([repr(name), *given])})"

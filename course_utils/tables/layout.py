@@ -83,6 +83,8 @@ def find_layout(
     names = _unique(labels + [""] * (max(len(columns), spare) - len(labels)))
     unnamed = [made for made, label in itertools.zip_longest(names, labels) if not label]
     options: dict[str, Any] = {"skiprows": first - 1} | ({} if header else {"header": None})
+    if header and spare > len(labels):
+        options["index_col"] = False
     if has_units:
         options["skiprows"] = [*range(first - 1), first]
     if below:

@@ -1,0 +1,232 @@
+"""The references are lstsq on standardised columns, and an SVD of the centred data."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import datasets, decomposition, linear_model
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+from course_utils import estimators
+from course_utils.datasets import noisy_line
+from course_utils.estimators import PCA, LinearRegression
+from course_utils.optimize import ConvergenceError, ConvergenceWarning, DivergenceError
+
+x = np.array([1.0, 2, 3, 4])
+y, other = 2 * x + 1, np.array([1.0, 0, 0, 2])
+seeds, sizes = st.integers(0, 10**6), st.integers(2, 14)
+
+
+def least_squares_predictions(X, y):
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    return Z @ np.linalg.lstsq(Z, y - y.mean(), rcond=1e-10)[0] + y.mean()
+
+
+@pytest.fixture(params=["fit", "fit_gd"])
+def fit(request):
+    return getattr(LinearRegression(), request.param)
+
+
+@pytest.mark.parametrize("estimator", [LinearRegression(), PCA()], ids=repr)
+def test_scikit_learns_own_checks(estimator):
+    results = check_estimator(estimator, on_skip=None)
+    # scikit-learn itself skips its array API check unless SCIPY_ARRAY_API is set.
+    assert {r["check_name"] for r in results if r["status"] != "passed"} <= {
+        "check_array_api_input"
+    }
+    assert len(results) > 40
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "answer"),
+    [
+        (np.c_[x + 2000], y, [-3999, 2]),
+        (np.c_[x * 1e6, other * 1e-6], y + 3 * other, [1, 2e-6, 3e6]),
+        (np.c_[x], y * 1e-9, [1e-9, 2e-9]),
+        (np.c_[x], y * 1e9, [1e9, 2e9]),
+        (np.c_[x, [5] * 4], y, [1, 2, 0]),
+        (np.c_[[1] * 4, x], y, [1, 0, 2]),
+        (np.c_[np.tile(x, 25), [0.1] * 100], np.tile(y, 25), [1, 2, 0]),
+        (np.c_[x], [7, 7, 7, 7], [7, 0]),
+        ([[1], [2], [3], [4]], [3, 5, 7, 9], [1, 2]),
+    ],
+    ids=["years", "scales", "tiny-y", "huge-y", "constant", "ones", "tenths", "flat-y", "lists"],
+)
+def test_awkward_columns(fit, X, y, answer):
+    model = fit(X, y)
+    assert_allclose([model.intercept_, *model.coef_], answer, rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "X",
+    [np.c_[x, x + 2], np.c_[np.eye(2)[[0, 1, 1, 0]], x], np.random.RandomState(0).rand(4, 9)],
+    ids=["x and x + 2", "one-hot", "wide"],
+)
+def test_redundant_columns(fit, X):
+    model = fit(X, y + other)
+    assert np.abs(model.coef_).max() < 100
+    assert_allclose(model.predict(X), least_squares_predictions(X, y + other), rtol=1e-9)
+
+
+@pytest.mark.parametrize("answer", [[1] * 6, 0.1 ** np.arange(6)], ids=["Wampler1", "Wampler2"])
+def test_nist_polynomials_to_nine_digits(answer):
+    powers = np.arange(21.0)[:, None] ** np.arange(6)
+    model = LinearRegression().fit(powers[:, 1:], (powers @ answer).round(5))
+    assert_allclose([model.intercept_, *model.coef_], answer, rtol=1e-9)
+
+
+def test_fit_gd_refuses_a_valley_that_fit_can_solve():
+    X, y = np.c_[x, x + 1e-6 * other], x + other
+    assert_allclose(LinearRegression().fit(X, y).coef_, [1 - 1e6, 1e6], rtol=1e-7)
+    with pytest.raises(ConvergenceError, match=r"LinearRegression\(\)\.fit"):
+        LinearRegression().fit_gd(X, y)
+
+
+@given(seeds, sizes, sizes, sizes)
+def test_fit_is_least_squares_at_any_shape_rank_and_scale(seed, m, n, rank):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(m, rank)) @ random.normal(size=(rank, n)), random.normal(size=m)
+    moved = (X + random.normal(0, 30, n)) * 10.0 ** random.integers(-6, 7, n)
+    predicted = LinearRegression().fit(moved, y).predict(moved)
+    assert_allclose(predicted, least_squares_predictions(X, y), atol=1e-7)
+
+
+def test_a_constant_column_beside_nearly_collinear_ones():
+    for seed in range(300):
+        a, b, noise = np.random.RandomState(seed).normal(size=(3, 20))
+        X = np.c_[a, a + 1e-5 * b, np.ones(20)]
+        predicted = LinearRegression().fit(X, a + noise).predict(X)
+        assert_allclose(predicted, least_squares_predictions(X[:, :2], a + noise), atol=1e-6)
+
+
+def test_fit_gd_is_lesson_05s_descent():
+    X, y = noisy_line()
+    model = LinearRegression().fit_gd(X, y[:, None], eta=0.01, n_iters=1e4, epsilon=1e-8)
+    assert model.n_iter_ == 1751
+    assert_allclose([model.intercept_, *model.coef_], [4.021457858204859, 3.00706277], 0, 5e-9)
+    with pytest.warns(ConvergenceWarning):
+        assert LinearRegression().fit_gd(X, y, eta=0.01, n_iters=5).n_iter_ == 5
+    with pytest.raises(DivergenceError, match="0.4615"):
+        LinearRegression().fit_gd(X, y, eta=0.47)
+
+
+@given(seeds, sizes, sizes, sizes)
+def test_pca_matches_an_svd_at_any_shape_and_rank(seed, m, n, rank):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(m, rank)) @ random.normal(size=(rank, n)) + 100
+    ours, exact = PCA().fit(X), decomposition.PCA(svd_solver="full").fit(X)
+    varies = exact.explained_variance_ratio_ > 1e-8
+    assert_allclose(ours.components_[varies], exact.components_[varies], atol=1e-6)
+    assert_allclose(ours.components_ @ ours.components_.T, np.eye(min(m, n)), atol=1e-10)
+    assert_allclose(ours.explained_variance_, exact.explained_variance_, atol=1e-10)
+    assert_allclose(ours.explained_variance_ratio_, exact.explained_variance_ratio_, atol=1e-10)
+    assert_allclose(ours.transform(X), exact.transform(X), atol=1e-5)
+    assert_allclose(ours.inverse_transform(ours.transform(X)), X)
+
+
+@pytest.mark.parametrize(("offset", "dtype"), [(1e9, np.float64), (1e5, np.float32)])
+def test_pca_far_from_the_origin(offset, dtype):
+    X = (np.repeat([[3, 4], [-3, -4]], 10, axis=0) + offset).astype(dtype)
+    pca = PCA(1).fit(X)
+    assert_allclose(pca.components_, [[0.6, 0.8]])
+    assert_allclose(pca.explained_variance_, [500 / 19])
+    assert_allclose(pca.transform(X)[[0, -1], 0], [5, -5])
+
+
+@given(seeds, st.lists(st.integers(-2, 12), min_size=2, max_size=6))
+def test_pca_on_columns_of_very_different_scales(seed, powers):
+    X = np.random.default_rng(seed).normal(size=(50, len(powers))) * 10.0 ** np.array(powers)
+    pca, squares = PCA().fit(X), np.linalg.svd(X - X.mean(axis=0)).S ** 2
+    assert_allclose(pca.components_ @ pca.components_.T, np.eye(len(powers)), atol=1e-10)
+    assert_allclose(pca.explained_variance_ratio_, squares / squares.sum(), atol=1e-12)
+
+
+def test_pca_separates_a_near_tie():
+    X = [[1.01, 0], [-1.01, 0], [0, 1], [0, -1]]
+    assert_allclose(PCA(1).fit(X).components_, [[1, 0]], atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("X", "variances"),
+    [
+        (np.r_[np.eye(3), -np.eye(3)], [0.4] * 3),
+        ([[1, 2, 3], [3, 4, 4]], [4.5, 0]),
+        ([[0.1, 2, 3]] * 5, [0] * 3),
+        ([[0.1, 2, 3]] * 2, [0] * 2),
+    ],
+    ids=["ties", "two points", "equal rows", "equal rows, wide"],
+)
+def test_pca_is_orthonormal_where_the_data_do_not_decide(X, variances):
+    pca = PCA().fit(X)
+    assert_allclose(pca.components_ @ pca.components_.T, np.eye(len(variances)), atol=1e-12)
+    assert_allclose(pca.explained_variance_, variances, atol=1e-12)
+    assert np.isfinite(pca.explained_variance_ratio_).all()
+
+
+@pytest.mark.parametrize("wanted", [3, 0.5, 0.95])
+def test_pca_takes_a_count_or_a_share(wanted):
+    X = datasets.load_digits().data
+    exact = decomposition.PCA(wanted, svd_solver="full").fit(X)
+    assert_allclose(PCA(wanted).fit(X).components_, exact.components_, atol=1e-7)
+
+
+def test_pca_on_many_close_variances():
+    X = np.random.default_rng(0).normal(size=(600, 150))
+    exact = decomposition.PCA(svd_solver="full").fit(X)
+    assert_allclose(PCA().fit(X).components_, exact.components_, atol=1e-6)
+
+
+@pytest.mark.parametrize("wanted", [0, 3, 1.5, 1.0, "all"])
+def test_pca_refuses_impossible_n_components(wanted):
+    with pytest.raises(ValueError, match="n_components"):
+        PCA(wanted).fit(np.c_[x, other])
+
+
+def test_only_a_long_fit_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(estimators, "QUIET_SECONDS", np.inf)
+    PCA().fit(np.c_[x, other])
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(estimators, "QUIET_SECONDS", -1)
+    PCA().fit(np.c_[x, other])
+    assert capsys.readouterr().err.endswith("2 components, 100.0% of the variance\n")
+
+
+def test_pipelines_and_dataframes():
+    X, y = datasets.load_diabetes(return_X_y=True, as_frame=True, scaled=False)
+    theirs = make_pipeline(decomposition.PCA(6), linear_model.LinearRegression())
+    ours = make_pipeline(PCA(6), LinearRegression())
+    assert_allclose(cross_val_score(ours, X, y), cross_val_score(theirs, X, y))
+    assert list(PCA(2).set_output(transform="pandas").fit_transform(X)) == ["pca0", "pca1"]
+    with pytest.raises(ValueError, match="feature names"):
+        LinearRegression().fit(X, y).predict(X.iloc[:, ::-1])
+
+
+def test_fits_neither_copy_nor_change_their_data():
+    X = np.random.default_rng(0).normal(size=(400_000, 20))
+    y, before = X[:, 0] + X[::-1, 1], X.copy()
+    tracemalloc.start()
+    LinearRegression().fit(X, y), PCA(2).fit(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 10
+    (
+        LinearRegression().fit_gd(X[:99], y[:99]),
+        LinearRegression().fit(X[:9], y[:9]),
+        PCA().fit(X[:9]),
+    )
+    assert_array_equal(X, before)
+    assert_array_equal(y, X[:, 0] + X[::-1, 1])
+
+
+def test_the_fits_use_no_direct_solver(monkeypatch):
+    X, y = datasets.load_diabetes(return_X_y=True, scaled=False)
+    exact = least_squares_predictions(X, y)
+    for name in ("lstsq", "solve", "eigh", "eig", "eigvalsh", "svd", "inv", "pinv", "cholesky"):
+        monkeypatch.delattr(np.linalg, name)
+    assert_allclose(LinearRegression().fit(X, y).predict(X), exact)
+    assert_allclose(PCA().fit(X).explained_variance_.sum(), X.var(axis=0, ddof=1).sum())
