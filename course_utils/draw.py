@@ -33,7 +33,8 @@ def panels(
 ) -> list[Axes]:
     """Axes side by side in a new figure, or stacked."""
     size = (width or min(1.2 + 3.9 * count, 9.6), height)
-    figure = Figure(size, dpi=100 * DENSITY, layout="constrained", facecolor="white")
+    figure = Figure(size, dpi=100 * DENSITY, facecolor="white")
+    figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.07)
     FigureCanvasAgg(figure)
     axes = list(figure.subplots(*((count, 1) if stacked else (1, count)), squeeze=False).flat)
     for ax in axes:
@@ -132,6 +133,7 @@ def render(ax: Axes) -> Any:
         columns = min(len(named), int(figure.get_figwidth() / 1.7))
         place = {"loc": "outside lower center", "frameon": False, "fontsize": 9}
         figure.legend(named.values(), named, ncols=columns, **place)
+    figure.get_layout_engine().execute(figure)  # with equal aspects, one pass can clip a title
     figure.canvas.draw()
     return figure.canvas
 

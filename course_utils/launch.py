@@ -17,16 +17,22 @@ from jupyterlab.labapp import LabApp
 EDITIONS = ".gradient-course.json"  # which edition each copy was made from
 
 
-class NoDelayConnection(ZMQChannelsWebsocketConnection):
-    """Send each message at once. Nagle's algorithm holds every widget to 20 frames a second."""
+class WidgetConnection(ZMQChannelsWebsocketConnection):
+    """The link between page and kernel, tuned for sliders and uploads."""
+
+    async def prepare(self) -> None:
+        # An upload is one message, and one over the usual 10 MB would vanish without a word.
+        self.websocket_handler.settings.setdefault("websocket_max_message_size", 2**29)
+        await super().prepare()
 
     def connect(self) -> Any:
+        # Nagle's algorithm would hold every widget to 20 frames a second.
         self.websocket_handler.set_nodelay(True)
         return super().connect()
 
 
 SERVER_OPTIONS = [
-    f"--ServerApp.kernel_websocket_connection_class={__name__}.NoDelayConnection",
+    f"--ServerApp.kernel_websocket_connection_class={__name__}.WidgetConnection",
     "--FileContentsManager.pre_save_hook=course_utils.saving.before_save",
 ]
 

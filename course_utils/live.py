@@ -89,6 +89,7 @@ class Lab(Panel):
         for name, slider in self.sliders.items():
             slider.description = name.replace("_", " ")
             slider.layout.width, slider.style.description_width = "370px", "78px"
+            slider.layout.margin = "2px"
             slider.observe(self._redraw, "value")
         self.reset = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
         self.reset.on_click(self._reset)

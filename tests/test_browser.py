@@ -84,12 +84,19 @@ def test_a_saved_lesson_reopens_with_its_pictures(notebook, folder):
 def test_an_upload_is_read_and_stays_text(notebook, tmp_path):
     rows = "".join(f"{i},5;{i * i % 7};{3 * i}\n" for i in range(30))
     (tmp_path / "表.csv").write_bytes(f"调查\n<b>身高</b>;$x$;体重\n{rows}".encode("gbk"))
+    (tmp_path / "big.csv").write_text("a,b\n" + "1.000001,2.000001\n3.5,4\n" * 500_000, "utf-8")
     with notebook(lessons()[9].name) as page:
         browser.command(page, "notebook:run-all-cells")
         area = browser.scroll_to_cell(page, cells_with(r"Explorer\(", lessons()[9])[0])
-        with page.expect_file_chooser() as chooser:
-            area.get_by_role("button", name="Upload").click()
-        chooser.value.set_files(tmp_path / "表.csv")
+
+        def upload(name):
+            with page.expect_file_chooser() as chooser:
+                area.get_by_role("button", name="Upload").click()
+            chooser.value.set_files(tmp_path / name)
+
+        upload("big.csv")  # 12 MB, which a stock server drops
+        expect(area).to_contain_text("1,000,000 rows")
+        upload("表.csv")
         expect(area).to_contain_text("R² = 1.00")
         expect(area).to_contain_text("表.csv: 30 rows and 3 columns.")
         expect(area.locator("th")).to_have_text(["<b>身高</b>", "$x$", "体重"])

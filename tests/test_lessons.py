@@ -1,5 +1,7 @@
 """The notebooks themselves. nbval, which pytest runs beside these, compares their outputs."""
 
+import base64
+import io
 import os
 import re
 import shutil
@@ -8,8 +10,10 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
+from PIL import Image
 
 from course_utils.exercises import EXERCISES, exercise
 from course_utils.saving import WIDGET
@@ -38,6 +42,10 @@ def test_an_unrun_lesson_is_light_and_shows_its_pictures(path):
         assert not cell.metadata and not any(WIDGET in data for data in shown)
         if cell.cell_type == "code" and re.search(r"_lab\(|Explorer\(|draw\.show\(", cell.source):
             assert any("image/png" in data for data in shown)
+        for picture in (data["image/png"] for data in shown if "image/png" in data):
+            pixels = np.array(Image.open(io.BytesIO(base64.b64decode(picture))).convert("L"))
+            edges = np.r_[pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
+            assert edges.min() == 255, f"a figure is clipped in cell {cell.id}"
     for link in re.findall(r"\]\((\w+\.ipynb)\)", text(path)):
         assert (path.parent / link).exists()
 

@@ -71,6 +71,8 @@ def test_the_same_table_and_a_word_on_what_was_left_out(read, capsys, way):
     [
         *[(["城市", "身高", "人数"], code) for code in ("gbk", "utf-8", "utf-16")],
         (["名", "x", "y"], "gbk"),
+        (["Goë Nügü", "Veçrîrô", "y"], "utf-8"),
+        (["x", "a−b", "y"], "utf-8"),
         (["Städte", "Größe", "Zahl"], "cp1252"),
         (["ville", "durée", "température (°C)"], "cp1252"),
     ],
@@ -124,6 +126,12 @@ def test_what_is_not_a_table_is_named(read, content, cause):
         read(content)
 
 
+def test_a_very_wide_table(read, tmp_path):
+    table = pd.DataFrame(np.full((3, 8000), 0.1234567890123456)).add_prefix("gene")
+    assert_frame_equal(read(table.to_csv(index=False)), table)
+    assert "Only the first 2,000" in Explorer(tmp_path / "我的 data.csv").report.value
+
+
 def test_a_missing_or_huge_file_is_refused(tmp_path):
     with pytest.raises(ValueError, match="no file at"):
         read_table(tmp_path / "big.csv")
@@ -131,6 +139,8 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
         file.truncate(LIMIT_MB * 2**20 + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         read_table(tmp_path / "big.csv")
+    with pytest.raises(ValueError, match="limit of 200 MB"):
+        parse(bytes(LIMIT_MB * 2**20 + 1), "upload.csv")
 
 
 @given(
@@ -163,6 +173,8 @@ def test_the_explorers_fold_out_answers():
     assert "R² = 0.28" in explorer.summary
     explorer.features.value, explorer.target.value = explorer.features.options, "s1"
     assert "R² = 0.99" in explorer.summary
+    explorer.reset.click()
+    assert "R² = 0.36" in explorer.summary
 
 
 def test_the_explorer_says_what_is_wrong_and_recovers(tmp_path):

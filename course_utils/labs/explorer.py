@@ -13,6 +13,8 @@ from ..datasets import sample_file
 from ..tables import file_bytes, parse
 from .analysis import analyse
 
+MOST_COLUMNS = 2000  # a list box takes time that grows with the square of its length
+
 
 class Explorer(live.Panel):
     """Opens on `path`, or on a sample. `options` are read_table's. The file read is `.table`."""
@@ -20,18 +22,20 @@ class Explorer(live.Panel):
     def __init__(self, path: str | PathLike[str] | None = None, **options: Any) -> None:
         self.upload = widgets.FileUpload(description="Upload")
         self.path = widgets.Text(description="or a path", continuous_update=False)
-        marks = [("work it out", None), ("point: 1.5", "."), ("comma: 1,5", ",")]
+        marks = [("work it out", ""), ("point: 1.5", "."), ("comma: 1,5", ",")]
         self.decimal = widgets.Dropdown(
-            description="decimal", options=marks, value=options.pop("decimal", None)
+            description="decimal", options=marks, value=options.pop("decimal", "")
         )
         self.features = widgets.SelectMultiple(description="features", rows=6)
         self.target = widgets.Dropdown(description="target")
         self.scale = widgets.Checkbox(True, description="standardise for PCA")
         self.report, self.reading = widgets.HTML(), widgets.HTML()
         self.image = widgets.Image(layout={"width": "100%", "max_width": "960px"})
+        self.reset = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
         wrap = {"flex_flow": "row wrap"}
         files = widgets.Box([self.upload, self.path, self.decimal], layout=wrap)
-        columns = widgets.Box([self.features, widgets.VBox([self.target, self.scale])], layout=wrap)
+        choices = widgets.VBox([self.target, self.scale, self.reset])
+        columns = widgets.Box([self.features, choices], layout=wrap)
         super().__init__([files, self.report, columns, self.image, self.reading])
         self.table, self._options, self._loading = pd.DataFrame(), options, False
         self.upload.observe(self._uploaded, "value")
@@ -39,7 +43,13 @@ class Explorer(live.Panel):
         self.decimal.observe(self._read, "value")
         for control in (self.features, self.target, self.scale):
             control.observe(self._analyse, "value")
+        self.reset.on_click(self._reset)
         self._open(path)
+
+    def _reset(self, _: Any) -> None:
+        """Back to the columns that this file opened with."""
+        self.scale.value = True
+        self._read()
 
     def _uploaded(self, _: Any) -> None:
         for file in self.upload.value:
@@ -54,7 +64,7 @@ class Explorer(live.Panel):
         name, source = self._file
         try:
             data = source if isinstance(source, bytes) else file_bytes(source)
-            self.table = parse(data, name, decimal=self.decimal.value, **self._options)
+            self.table = parse(data, name, decimal=self.decimal.value or None, **self._options)
             problem = ""
         except (ValueError, OSError) as error:
             self.table, problem = pd.DataFrame(), str(error)
@@ -62,6 +72,7 @@ class Explorer(live.Panel):
         self.report.value = (
             _paragraphs([problem]) if problem else _preview(name, self.table, usable)
         )
+        usable = usable[:MOST_COLUMNS]
         self._loading = True  # three changes, one analysis
         self.features.options = self.target.options = usable
         self.features.value, self.target.value = usable, usable[-1] if usable else None
@@ -90,8 +101,10 @@ class Explorer(live.Panel):
 
 def _preview(name: str, table: pd.DataFrame, usable: list[str]) -> str:
     lines = [f"{name}: {len(table):,} rows and {table.shape[1]:,} columns.", *table.attrs["notes"]]
-    if unused := [column for column in table if column not in usable]:
+    if unused := list(table.columns.drop(usable)):
         lines.append(f"Not numbers, so not offered below: {', '.join(unused)}.")
+    if len(usable) > MOST_COLUMNS:
+        lines.append(f"Only the first {MOST_COLUMNS:,} columns of numbers are offered below.")
     if (gaps := table[usable].isna().sum()).any():
         lines.append(
             "Missing values: " + ", ".join(f"{n} in {c}" for c, n in gaps[gaps > 0].items())

@@ -1,6 +1,7 @@
 """A learner's CSV or TSV file, as people really save it, into a DataFrame."""
 
 import io
+import math
 import re
 from os import PathLike
 from pathlib import Path
@@ -40,9 +41,13 @@ def file_bytes(path: str | PathLike[str]) -> bytes:
     file = Path(path).expanduser()
     if not file.is_file():
         raise ValueError(f"There is no file at {file.absolute()}. Check the path.")
-    if (megabytes := file.stat().st_size / 2**20) > LIMIT_MB:
-        raise ValueError(f"{file.name} is {megabytes:,.0f} MB, over the limit of {LIMIT_MB} MB.")
+    _require_small(file.name, file.stat().st_size)
     return file.read_bytes()
+
+
+def _require_small(name: str, size: int) -> None:
+    if (megabytes := size / 2**20) > LIMIT_MB:
+        raise ValueError(f"{name} is {megabytes:,.1f} MB, over the limit of {LIMIT_MB} MB.")
 
 
 def parse(
@@ -54,14 +59,17 @@ def parse(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """`read_table` for bytes in hand. It prints nothing."""
+    _require_small(name, len(data))
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data,
         cp_isolation=[encoding] if encoding else ENCODINGS,
-        threshold=1,
+        threshold=math.inf,  # a table of numbers looks like noise to it
         preemptive_behaviour=False,
-    ).best()
+    )
+    # Valid UTF-8 is hardly ever an accident, however well it may also read as Chinese.
+    match = next((m for m in matches if m.encoding == "utf_8"), matches.best())
     if match is None or "\0" in str(match) or str(match).startswith("%PDF"):
         raise ValueError(
             f"{name} is not text: it may be a workbook or a picture. From a spreadsheet, save it "

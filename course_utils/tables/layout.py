@@ -28,7 +28,8 @@ class Layout(NamedTuple):
 def find_layout(
     text: str, name: str, sep: str | None, header: int | None, decimal: str | None
 ) -> Layout:
-    head = "\n".join(text.split("\n", HEAD)[:HEAD])
+    looked_at = min(HEAD, 20 + text.count("\n", 0, 500_000))  # fewer lines if they are very long
+    head = "\n".join(text.split("\n", looked_at)[:looked_at])
     told = bool(sep or decimal)
     sep = sep or max(";\t|,".replace(decimal or "#", "") + ",", key=lambda s: _evenness(head, s))
     if len(sep) != 1:
@@ -111,7 +112,10 @@ def _rows(text: str, sep: str) -> Rows:
 
 def _evenness(head: str, sep: str) -> int:
     """How many lines this separator splits into the same number of cells, more than one."""
-    widths = Counter(len(row) for row in _rows(head, sep).values() if len(row) > 1)
+    try:
+        widths = Counter(len(row) for row in _rows(head, sep).values() if len(row) > 1)
+    except ValueError:  # under the wrong separator, a wide row is one enormous cell
+        return 0
     return max(widths.values(), default=0)
 
 
