@@ -31,7 +31,7 @@ LABS = [
     (
         "descent",
         "descent_lab(lambda t, X, y: X.T @ (X @ t - y) / len(y))",
-        {"eta": 0.01, "iterations": 2000},
+        {"eta": 0.01, "iterations": 1000},
     ),
     ("momentum", "momentum_lab()", {"momentum": 0.99, "narrowness": 500}),
     ("batches", "batch_descent_lab()", {"eta": 0.01, "iterations": 500, "batch_size": 50}),

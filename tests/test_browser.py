@@ -1,9 +1,7 @@
 """Real JupyterLab, started by the gradient-course command and driven through Chromium."""
 
 import os
-import re
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -28,14 +26,9 @@ def notebook(folder):
         yield notebook
 
 
-def cells_with(pattern, lesson):
-    cells = enumerate(nbformat.read(lesson, as_version=4).cells)
-    return [i for i, cell in cells if cell.cell_type == "code" and re.search(pattern, cell.source)]
-
-
 @pytest.mark.parametrize("lesson", lessons()[:9], ids=lambda path: path.name[:2])
 def test_every_slider_of_every_lab_moves_its_picture(notebook, lesson):
-    labs = cells_with(r"_lab\(", lesson)
+    labs = browser.cells_with(r"_lab\(", lesson)
     assert labs
     with notebook(lesson.name) as page:
         browser.command(page, "notebook:run-all-cells")
@@ -59,7 +52,7 @@ def test_it_opens_on_the_first_lesson_and_plays(notebook):
     with notebook() as page:
         assert page.evaluate(f"{browser.NOTEBOOK}.context.path") == lessons()[0].name
         browser.command(page, "notebook:run-all-cells")
-        area = browser.scroll_to_cell(page, cells_with(r"parabola_lab\(", lessons()[0])[0])
+        area = browser.scroll_to_cell(page, browser.cells_with(r"parabola_lab\(", lessons()[0])[0])
         area.locator(".fa-play").click()
         expect(area.get_by_role("status")).to_contain_text("Converged at step 45")
         area.get_by_role("button", name="Reset").click()
@@ -68,7 +61,7 @@ def test_it_opens_on_the_first_lesson_and_plays(notebook):
 
 def test_a_saved_lesson_reopens_with_its_pictures(notebook, folder):
     lesson = lessons()[1]
-    (index,) = cells_with(r"_lab\(", lesson)
+    (index,) = browser.cells_with(r"_lab\(", lesson)
     with notebook(lesson.name) as page:
         browser.command(page, "notebook:run-all-cells")
         expect(browser.scroll_to_cell(page, index).get_by_role("status")).to_be_visible()
@@ -87,7 +80,7 @@ def test_an_upload_is_read_and_stays_text(notebook, tmp_path):
     (tmp_path / "big.csv").write_text("a,b\n" + "1.000001,2.000001\n3.5,4\n" * 500_000, "utf-8")
     with notebook(lessons()[9].name) as page:
         browser.command(page, "notebook:run-all-cells")
-        area = browser.scroll_to_cell(page, cells_with(r"Explorer\(", lessons()[9])[0])
+        area = browser.scroll_to_cell(page, browser.cells_with(r"Explorer\(", lessons()[9])[0])
 
         def upload(name):
             with page.expect_file_chooser() as chooser:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -13,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from playwright.sync_api import Page, sync_playwright
 
 CHROMIUM = (
@@ -103,6 +105,12 @@ def command(page: Page, name: str, **arguments: Any) -> None:
     page.evaluate(
         "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
     )
+
+
+def cells_with(pattern: str, lesson: Path) -> list[int]:
+    """The numbers of the code cells that match."""
+    cells = enumerate(nbformat.read(lesson, as_version=4).cells)
+    return [i for i, cell in cells if cell.cell_type == "code" and re.search(pattern, cell.source)]
 
 
 def scroll_to_cell(page: Page, index: int) -> Any:

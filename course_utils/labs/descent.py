@@ -22,7 +22,8 @@ def descent_lab(gradient: Callable[[Array, Array, Array], Any] | None = None) ->
         *descent_picture(gradient),
         "The line on the data, the path over the contours of the loss, and the loss at each step.",
         eta=live.slider(0.1, 0.01, 0.5, 0.005),
-        iterations=live.iterations(10, MOST),
+        # A learner's gradient may be a slow loop, and a wrong one shows in far fewer steps.
+        iterations=live.iterations(10, MOST if gradient is None else 1000),
     )
 
 

@@ -1,7 +1,6 @@
 """What the iterating labs share: follow some steps, and say in words how they are going."""
 
 import itertools
-import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -50,9 +49,8 @@ def follow(
     points = np.array(list(itertools.islice(steps, 1)))
     values = objective(points)
     while len(points) <= n:  # in chunks: one test for many steps, and few wasted after a stop
-        more = np.array(
-            list(itertools.islice(steps, min(max(len(points), 32), 256, n + 1 - len(points))))
-        )
+        chunk = min(max(len(points), 32), 256, n + 1 - len(points))
+        more = np.array(list(itertools.islice(steps, chunk)))
         points, values = np.concatenate([points, more]), np.concatenate([values, objective(more)])
         gone = ~(np.abs(points[1:]).max(axis=1) < FAR)
         settled = np.abs(np.diff(values)) < EPSILON
@@ -90,28 +88,27 @@ class Trail:
         self.curve.set_data(*curve.T)
 
 
+@np.errstate(all="ignore")
 def learners_run(
     function: Any, data: tuple[Array, ...], run_with: Callable[[Gradient], Run], right: Run
 ) -> tuple[Run, str]:
     """The run that the learner's gradient gives, and a sentence on how it compares."""
     data = tuple(array.copy() for array in data)  # their code may write to its arguments
 
-    def gradient(point: Array) -> Array:
-        slopes = call(function, point.copy(), *data)
+    def try_once(point: Array) -> None:
+        with patience():
+            slopes = call(function, point.copy(), *data)
         if slopes is None:
             raise ValueError("it returned None. Is the return missing?")
-        slopes = np.asarray(slopes, dtype=float)
-        if slopes.shape != point.shape:
-            raise ValueError(f"it returned shape {slopes.shape}, where {point.shape} is needed.")
-        if not all(map(math.isfinite, slopes.tolist())) and np.abs(point).max() < FAR:
+        if np.shape(slopes) != point.shape:
+            raise ValueError(f"it returned shape {np.shape(slopes)}, not {point.shape}.")
+        if not np.isfinite(slopes).all():
             raise ValueError("it returned NaN or inf.")
-        return slopes
 
     nothing = Run(np.empty((0, 2)), np.empty(0), "")
     try:
-        with patience():
-            gradient(right.points[0])  # so that a fault shows at zero iterations too
-        run = run_with(gradient)
+        try_once(right.points[0])  # checking every step as closely would slow the sliders
+        run = run_with(lambda point: np.asarray(function(point.copy(), *data), dtype=float))
     except NotAttempted:
         return nothing, "Your gradient is not written yet."
     except (Exception, SystemExit, Endless) as error:
