@@ -140,7 +140,7 @@ def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Arra
 
 
 def eigenvectors(C: Array) -> Iterator[tuple[Array, float]]:
-    """The directions of C, whose trace is 1, and the variance along each, largest first."""
+    """The directions of C, whose trace is at most 1, and the variance along each, largest first."""
     d, random = len(C), np.random.default_rng(0)
     found, share_left, heading = np.empty_like(C), np.ones(d), np.zeros(d)
     sharper, sharp_above, previous = C, np.inf, np.inf
@@ -158,6 +158,11 @@ def eigenvectors(C: Array) -> Iterator[tuple[Array, float]]:
         share_left -= found[k] ** 2
         variance = max(found[k] @ C @ found[k], 0.0)
         yield found[k], variance
+        if k >= max(32, d // 8) and variance > 1e-8:  # go on in the smaller space that is left
+            axes = np.linalg.qr(found[: k + 1].T, "complete").Q[:, k + 1 :]
+            smaller = axes.T @ C @ axes
+            yield from ((axes @ w, v) for w, v in eigenvectors((smaller + smaller.T) / 2))
+            return
         # Near ties make long climbs. The 64th power of what is left of C has the same summits and
         # gaps 64 times as wide, and is precise enough until the variance has fallen by 15%.
         if k > d // 100 and max(0.97 * previous, 1e-8) < variance < sharp_above:
