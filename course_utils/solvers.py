@@ -139,8 +139,11 @@ def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Arra
     raise ConvergenceError(f"Component {len(found) + 1} did not settle in {BUDGET:,} steps.")
 
 
-def eigenvectors(C: Array) -> Iterator[tuple[Array, float]]:
-    """The directions of C, whose trace is at most 1, and the variance along each, largest first."""
+def eigenvectors(C: Array, blur: float = 0) -> Iterator[tuple[Array, float]]:
+    """The directions of C, whose trace is at most 1, and their variances, largest first.
+
+    `blur` is the rounding error that C already holds: below it, there is nothing to climb for.
+    """
     d, random = len(C), np.random.default_rng(0)
     found, share_left, heading = np.empty_like(C), np.ones(d), np.zeros(d)
     sharper, sharp_above, previous = C, np.inf, np.inf
@@ -150,6 +153,8 @@ def eigenvectors(C: Array) -> Iterator[tuple[Array, float]]:
         if heading.any():
             start += 100 * direction(heading)
         noise = 4 * EPS * (np.maximum(share_left, EPS) @ np.abs(C.diagonal()))
+        if previous < blur:
+            noise = blur
         if sharp_above < previous:
             start, heading = best_turns(sharper, start, found[:k], 1e-15)
             found[k], _ = best_turns(C, start, found[:k], noise)
@@ -161,7 +166,8 @@ def eigenvectors(C: Array) -> Iterator[tuple[Array, float]]:
         if k >= max(32, d // 8) and variance > 1e-8:  # go on in the smaller space that is left
             axes = np.linalg.qr(found[: k + 1].T, "complete").Q[:, k + 1 :]
             smaller = axes.T @ C @ axes
-            yield from ((axes @ w, v) for w, v in eigenvectors((smaller + smaller.T) / 2))
+            for w, variance in eigenvectors((smaller + smaller.T) / 2, max(blur, noise)):
+                yield axes @ w, variance
             return
         # Near ties make long climbs. The 64th power of what is left of C has the same summits and
         # gaps 64 times as wide, and is precise enough until the variance has fallen by 15%.

@@ -146,6 +146,15 @@ def test_pca_on_columns_of_very_different_scales(seed, powers):
     assert_allclose(pca.explained_variance_ratio_, squares / squares.sum(), atol=1e-12)
 
 
+def test_pca_on_many_redundant_columns_of_different_scales():
+    for seed in range(25):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(120, 33)) @ random.normal(size=(33, 100))
+        X *= 10.0 ** random.uniform(0, 7, 100)
+        squares = np.linalg.svd(X - X.mean(axis=0)).S ** 2
+        assert_allclose(PCA().fit(X).explained_variance_ratio_, squares / squares.sum(), atol=1e-12)
+
+
 def test_pca_separates_a_near_tie():
     X = [[1.01, 0], [-1.01, 0], [0, 1], [0, -1]]
     assert_allclose(PCA(1).fit(X).components_, [[1, 0]], atol=1e-8)
