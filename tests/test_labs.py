@@ -129,7 +129,7 @@ ANSWERS = {
     ],
     batch_descent_lab: [({"eta": 0.45}, "Diverging"), ({"batch_size": 100}, "Converged")],
     batch_ascent_lab: [
-        ({"eta": 1e-2}, "Still moving"),
+        ({"eta": 1e-2}, "Still moving after 100 steps"),
         ({"batch_size": 100}, r"Converged at step \d:"),
     ],
 }
@@ -140,6 +140,15 @@ def test_the_fold_out_answers(make):
     lab = make()
     for moves, words in ANSWERS[make]:
         assert re.search(words, move(lab, **moves)), moves
+
+
+def test_a_smaller_step_arrives_later_and_ends_lower():
+    lab = batch_ascent_lab()
+
+    def gap(eta, iterations):
+        return float(re.search(r"is (\S+) short", move(lab, eta=eta, iterations=iterations))[1])
+
+    assert gap(1e-4, 50) < gap(1e-5, 50) and gap(1e-4, 500) > gap(1e-5, 500)
 
 
 def test_the_best_k_falls_as_the_noise_rises():

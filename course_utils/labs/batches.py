@@ -33,7 +33,7 @@ def batch_descent_lab() -> live.Lab:
         mse_gradient,
         (X_b, y),
         quadratic(X_b.T @ X_b / len(y), best),
-        live.slider(0.05, 0.01, 0.5, 0.01),
+        {"eta": live.slider(0.05, 0.01, 0.5, 0.01), "iterations": live.iterations(300, MOST)},
         "the loss is {} above the least",
         eta_limit(X_b),
     )
@@ -55,7 +55,7 @@ def batch_ascent_lab() -> live.Lab:
         variance_gradient,
         (X,),
         quadratic(variances[-1] * np.eye(2) - C),
-        live.log_slider(1e-4, -6, -2),
+        {"eta": live.log_slider(1e-4, -6, -2), "iterations": live.iterations(100, MOST)},
         "the variance is {} short of the most",
     )
 
@@ -66,7 +66,7 @@ def _race(
     gradient: Callable[..., Array],
     data: tuple[Array, ...],
     gap: Callable[[Array], Array],
-    eta_slider: Any,
+    sliders: dict[str, Any],
     gap_in_words: str,
     limit: float = np.inf,
 ) -> live.Lab:
@@ -106,8 +106,7 @@ def _race(
         axes[0],
         update,
         "The paths of mini-batch and whole-batch steps, and their error against the rows read.",
-        eta=eta_slider,
-        iterations=live.iterations(300, MOST),
+        **sliders,
         batch_size=live.choices(1, [1, 2, 4, 5, 10, 20, 25, 50, 100]),
         decay=live.choices(0, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]),
     )
