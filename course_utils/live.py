@@ -91,8 +91,7 @@ class Lab(Panel):
             slider.layout.width, slider.style.description_width = "370px", "78px"
             slider.layout.margin = "2px"
             slider.observe(self._redraw, "value")
-        self.reset = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
-        self.reset.on_click(self._reset)
+        self.reset = reset_button(self._reset)
         buttons = [self.reset]
         if steps := self.sliders.get("iterations"):
             self.play = widgets.Play(max=len(steps.options) - 1, interval=120, show_repeat=False)
@@ -133,6 +132,12 @@ class Lab(Panel):
         super().close()
         for name in ("sliders", "view", "reset", "play", "_update", "_moving"):
             self.__dict__.pop(name, None)
+
+
+def reset_button(on_click: Callable[[Any], None]) -> widgets.Button:
+    button = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
+    button.on_click(on_click)
+    return button
 
 
 def slider(value: float, low: float, high: float, step: float) -> widgets.FloatSlider:

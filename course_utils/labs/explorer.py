@@ -31,7 +31,7 @@ class Explorer(live.Panel):
         self.scale = widgets.Checkbox(True, description="standardise for PCA")
         self.report, self.reading = widgets.HTML(), widgets.HTML()
         self.image = widgets.Image(layout={"width": "100%", "max_width": "960px"})
-        self.reset = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
+        self.reset = live.reset_button(lambda _: self._choose(self.target.options, scale=True))
         wrap = {"flex_flow": "row wrap"}
         files = widgets.Box([self.upload, self.path, self.decimal], layout=wrap)
         choices = widgets.VBox([self.target, self.scale, self.reset])
@@ -43,13 +43,7 @@ class Explorer(live.Panel):
         self.decimal.observe(self._read, "value")
         for control in (self.features, self.target, self.scale):
             control.observe(self._analyse, "value")
-        self.reset.on_click(self._reset)
         self._open(path)
-
-    def _reset(self, _: Any) -> None:
-        """Back to the columns that this file opened with."""
-        self.scale.value = True
-        self._read()
 
     def _uploaded(self, _: Any) -> None:
         for file in self.upload.value:
@@ -72,8 +66,12 @@ class Explorer(live.Panel):
         self.report.value = (
             _paragraphs([problem]) if problem else _preview(name, self.table, usable)
         )
-        usable = usable[:MOST_COLUMNS]
-        self._loading = True  # three changes, one analysis
+        self._choose(usable[:MOST_COLUMNS], self.scale.value)
+
+    def _choose(self, usable: list[str], scale: bool) -> None:
+        """Offer these columns, and predict the last from all the others."""
+        self._loading = True  # several changes, one analysis
+        self.scale.value = scale
         self.features.options = self.target.options = usable
         self.features.value, self.target.value = usable, usable[-1] if usable else None
         self._loading = False
