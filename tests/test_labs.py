@@ -180,6 +180,7 @@ def scribbles(point, *data):
 )
 def test_a_lab_runs_the_learners_gradient(make, right):
     ours = move(make(), eta=0.02, iterations=20)
+    assert "same path" not in move(make(lambda *a: -right(*a)), iterations=0)
     for gradient, verdict in [
         (lambda *a: list(right(*a)), "follows the same path"),
         (lambda *a: right(*a) * [1, 0.5], "takes another path"),

@@ -113,6 +113,8 @@ def learners_run(
         return nothing, "Your gradient is not written yet."
     except (Exception, SystemExit, Endless) as error:
         return nothing, "Your gradient failed: " + " ".join(explain_error(error).split())[:200]
+    if len(right.points) == 1:
+        return run, "Raise iterations to compare your gradient with ours."
     shared = min(len(run.points), len(right.points))
     if np.allclose(run.points[:shared], right.points[:shared], atol=1e-6):
         return run, "Your gradient follows the same path."
