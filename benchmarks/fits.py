@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets, decomposition, linear_model
 
-from course_utils.checks import Array
+from course_utils._arrays import Array
 from course_utils.estimators import PCA, LinearRegression
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .checks import Array, require_finite
+from ._arrays import Array, require_finite
 
 EPS = float(np.finfo(float).eps)
 BLOCK = 65_536  # numbers in a block of rows: small enough to stay in the processor's cache

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from .checks import Array
+from ._arrays import Array
 
 DATA = "#56A6DC"  # blue
 ANSWER = "#D1301F"  # red: the current direction or line, and the path that led to it

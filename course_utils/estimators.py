@@ -16,7 +16,7 @@ from sklearn.base import (
 )
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from .checks import Array, require_finite
+from ._arrays import Array, require_finite
 from .covariance import blocks, centred, standardised
 from .regression import add_ones, counted_descent
 from .solvers import least_squares, principal_components

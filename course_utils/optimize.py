@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, floats, require_finite, require_positive, whole
+from ._arrays import Array, floats, require_finite, require_positive, whole
 
 Gradient = Callable[[Array], Array]
 Eta = float | Callable[[int], float]

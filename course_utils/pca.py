@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, checked, clean, floats, require_positive
+from ._arrays import Array, checked, clean, floats, require_positive
 from .optimize import Eta, Gradient, moments, numerical_gradient, run_to_stop, step_sizes
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, checked, clean, require_positive
+from ._arrays import Array, checked, clean, require_positive
 from .optimize import DivergenceError, Eta, Gradient, moments, run_to_stop, step_sizes
 
 

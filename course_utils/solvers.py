@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .checks import Array
+from ._arrays import Array
 from .covariance import EPS, blocks, centred, covariances, standardised, unit_scales
 from .optimize import BUDGET, ConvergenceError
 from .pca import direction

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Array, clean, require_positive, whole
+from ._arrays import Array, clean, require_positive, whole
 from .optimize import DivergenceError, Gradient
 from .pca import ascent_steps, variance_gradient
 from .regression import descent_steps, mse, mse_gradient, require_stable

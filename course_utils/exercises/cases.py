@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array
+from .._arrays import Array
 from ..optimize import Gradient
 
 # Smallest first. Only the square one lets a wrong axis through without an error.

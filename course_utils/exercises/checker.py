@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, floats
+from .._arrays import Array, floats
 from . import attempt
 from .attempt import Endless, NotAttempted, Overwritten
 

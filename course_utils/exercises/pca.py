@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..checks import Array
+from .._arrays import Array
 from ..optimize import Gradient
 from ..pca import ascent_steps, demean, direction, projected_variance, variance_gradient
 from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..checks import Array
+from .._arrays import Array
 from ..pca import ascent_steps
 from ..regression import add_ones, descent_steps, mse, mse_gradient
 from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops

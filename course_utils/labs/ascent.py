@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import draw, live
-from ..checks import Array
+from .._arrays import Array
 from ..datasets import cloud
 from ..optimize import Gradient
 from ..pca import ascent_steps, demean

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import draw, live
-from ..checks import Array
+from .._arrays import Array
 from ..datasets import cloud, noisy_line
 from ..pca import ascent_steps, demean, variance_gradient
 from ..regression import add_ones, descent_steps, eta_limit, mse_gradient

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import draw, live
-from ..checks import Array
+from .._arrays import Array
 from ..datasets import noisy_line
 from ..optimize import Gradient
 from ..regression import add_ones, descent_steps, eta_limit, mse

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import draw
-from ..checks import Array
+from .._arrays import Array
 from ..exercises.attempt import Endless, NotAttempted, call, explain_error, patience
 from ..optimize import Gradient
 
