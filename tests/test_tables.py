@@ -1,23 +1,27 @@
-"""One small table, saved in the ways that people save it."""
+"""Tables, saved in the ways that people save them."""
 
+import csv
 import io
-import os
 import re
+import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from matplotlib import font_manager
 from pandas.testing import assert_frame_equal
 
-from course_utils.labs.explorer import Explorer
-from course_utils.tables import LIMIT_MB, parse, read_table
+from course_utils.tables import read_table
+from course_utils.tables.text import LIMIT_MB
 
 CLEAN = "city,height,count\nOslo,1.5,10\nLima,-2.25,20\nPune,3.75,30\nKobe,4.5,40\n"
 TABLE = pd.read_csv(io.StringIO(CLEAN))
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+NAN = np.nan
+PAST_THE_HEAD = 400  # rows
+reuses_its_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @pytest.fixture
@@ -30,29 +34,52 @@ def read(tmp_path):
     return read
 
 
-def in_plain_pandas(table):
-    return eval(table.attrs["pandas"], {"pd": pd})
+def notes(table):
+    return "\n".join(table.attrs["notes"])
+
+
+def check(table, columns, note=""):
+    """The table is exactly this, and has this note or else none."""
+    assert_frame_equal(table, pd.DataFrame(columns), check_exact=True)
+    assert note in notes(table) and bool(note) == bool(notes(table))
 
 
 SAVED_AS = {
     "clean": (CLEAN, ""),
+    "no last line break": (CLEAN.strip(), ""),
     "semicolons": (CLEAN.replace(",", ";"), ""),
     "tabs": (CLEAN.replace(",", "\t"), ""),
+    "bars": (CLEAN.replace(",", "|"), ""),
+    "blanks": (CLEAN.replace(",", " "), ""),
+    "aligned": (TABLE.to_string(index=False), ""),
+    "aligned with tabs": (CLEAN.replace(",", "\t").replace("o\t", "o\t\t"), ""),
+    "blanks and decimal commas": (EUROPEAN.replace(";", " "), ""),
     "decimal commas": (EUROPEAN, ""),
     "quoted decimal commas": (re.sub(r"(-?\d)\.(\d+)", r'"\1,\2"', CLEAN), ""),
+    "full-width digits": (CLEAN.replace("-2.25", "－２．２５").replace("30", "３０"), ""),
+    "typeset minus": (CLEAN.replace("-", "−"), ""),
     "byte-order mark": (CLEAN.encode("utf-8-sig"), ""),
     "UTF-16": (CLEAN.replace(",", "\t").encode("utf-16"), ""),
     "CRLF": (CLEAN.replace("\n", "\r\n"), ""),
-    "blank lines": (CLEAN.replace("\n", "\n\n"), "empty rows"),
-    "empty row": (CLEAN.replace("Pune", ",,\nPune"), "1 empty row"),
-    "empty last column": (CLEAN.replace("\n", ",\n"), "1 empty column"),
-    "empty first column": (re.sub("(?m)^(?=.)", ",", CLEAN), "1 empty column"),
+    "CR": (CLEAN.replace("\n", "\r"), ""),
+    "blank lines": (CLEAN.replace("\n", "\n\n"), ""),
+    "empty row": (CLEAN.replace("Pune", ",,\nPune"), "Empty rows left out: 1."),
+    "empty first row": (CLEAN.replace("Oslo", '"","",""\nOslo'), "Empty rows left out: 1."),
+    "empty last column": (CLEAN.replace("\n", ",\n"), "Empty columns left out: 1."),
+    "empty first column": (re.sub("(?m)^(?=.)", ",", CLEAN), "Empty columns left out: 1."),
+    "separator after data only": (CLEAN.replace("0\n", "0,\n"), "Empty columns left out: 1."),
+    "separator after names only": (CLEAN.replace("t\nO", "t,\nO"), "Empty columns left out: 1."),
     "padded": (CLEAN.replace(",", " , "), ""),
     "title": ("Heights, 2024\n\n" + EUROPEAN, "line 1, above the table: 'Heights, 2024'"),
     "padded title": ("Survey,,\n" + CLEAN, "'Survey'"),
-    "notes": (CLEAN + "\nSource: a survey, 2024\n* estimated\n", "estimated"),
+    "title set apart": ("Survey,of,heights\n\n" + CLEAN, "'Survey, of, heights'"),
+    "title over blanks": ("A survey, in 2024\n" + CLEAN.replace(",", " "), "line 1, above"),
+    "footnotes": (CLEAN + "\nSource: a survey, 2024\n* estimated\n", "line 8, below"),
+    "padded footnote": (CLEAN + "Measured by the pupils themselves,,\n", "line 6, below"),
+    "footnote of two lines": (CLEAN + '"Note: a\nsurvey",,\n', "line 6, below"),
     "units": (CLEAN.replace("count\n", "count\n,cm,people\n"), "units"),
-    "separator after data only": (re.sub(r"0\n", "0,\n", CLEAN), "1 empty column"),
+    "dashes for units": (CLEAN.replace("count\n", "count\n,-,-\n"), "units"),
+    "one unit": (CLEAN.replace("count\n", "count\n,cm,\n"), "units"),
 }
 
 
@@ -60,76 +87,317 @@ SAVED_AS = {
 def test_the_same_table_and_a_word_on_what_was_left_out(read, capsys, way):
     content, note = SAVED_AS[way]
     table = read(content)
-    assert_frame_equal(table, TABLE)
-    printed = capsys.readouterr().out
-    assert note in printed and bool(note) == bool(printed)
-    np.testing.assert_array_equal(in_plain_pandas(table).iloc[:, 1:], TABLE.iloc[:, 1:])
+    check(table, TABLE, note)
+    assert capsys.readouterr().out.strip() == notes(table)
+
+
+UNNAMED = "No line names the columns"
+KINDS = {
+    "R's row names": (
+        "mpg\tcyl\nA\t21.5\t6\nB\t22.8\t4\n",
+        {"column 1": ["A", "B"], "mpg": [21.5, 22.8], "cyl": [6, 4]},
+        "row names",
+    ),
+    "R's write.table": (
+        '"a b" "c"\n"1" 21.5 "x y"\n"2" NA "z"\n',
+        {"column 1": [1, 2], "a b": [21.5, NAN], "c": ["x y", "z"]},
+        "row names",
+    ),
+    "blanks that could group thousands": (
+        "height weight\n170 165.5\n180 172.3\n",
+        {"height": [170, 180], "weight": [165.5, 172.3]},
+        "",
+    ),
+    "a line break in a cell": (
+        'id,c\n1,"ok\n"\n2,"a, b"\n3,z\n',
+        {"id": [1, 2, 3], "c": ["ok", "a, b", "z"]},
+        "",
+    ),
+    "an empty row in a cell": (
+        'id,c\n1,"a\n,\nb"\n2,z\n',
+        {"id": [1, 2], "c": ["a\n,\nb", "z"]},
+        "",
+    ),
+    "an index beside text": (
+        ",name,city\n0,Ann,Rome\n1,Bob,Oslo\n",
+        {"column 1": [0, 1], "name": ["Ann", "Bob"], "city": ["Rome", "Oslo"]},
+        "",
+    ),
+    "pandas' own names": (
+        ",0,1\n0,5,7\n1,6,9\n",
+        {"column 1": [0, 1], "0": [5, 6], "1": [7, 9]},
+        "",
+    ),
+    "pandas' own names, no index": (
+        "0,1\n1.5,2.5\n3.5,4.0\n",
+        {"0": [1.5, 3.5], "1": [2.5, 4]},
+        "",
+    ),
+    "data that begin 0, 1": ("0,1\n1,5\n", {"column 1": [0, 1], "column 2": [1, 5]}, UNNAMED),
+    "data that begin with a gap": (
+        ",5\n1,6\n",
+        {"column 1": [NAN, 1], "column 2": [5, 6]},
+        UNNAMED,
+    ),
+    "years as names": (
+        "city,2020,2021\nOslo,5,7\nLima,6,9\n",
+        {"city": ["Oslo", "Lima"], "2020": [5, 6], "2021": [7, 9]},
+        "",
+    ),
+    "years as data": (
+        "from,to\n2020,2021\n5,7\n",
+        {"from": [2020, 5], "to": [2021, 7]},
+        "",
+    ),
+    "a name like a missing mark": ("glass,Na\nA,13.5\n", {"glass": ["A"], "Na": [13.5]}, ""),
+    "repeated names": ("a,a\n1,2\n", {"a": [1], "a (2)": [2]}, ""),
+    "only text": ("a,,c\nx,y,z\n", {"a": ["x"], "column 2": ["y"], "c": ["z"]}, ""),
+    "one column of names": ("name\nAnn Lee\nBob Ray\n", {"name": ["Ann Lee", "Bob Ray"]}, ""),
+    "three decimals": ("x\n24.789\n64.804\n", {"x": [24.789, 64.804]}, ""),
+    "missing marks in text": (
+        "word,n\nNone,1\n-,2\nNa,?\n*,4\nNA,5\n,6\nok,7\n",
+        {"word": ["None", "-", "Na", "*", "NA", None, "ok"], "n": [1, 2, NAN, 4, 5, 6, 7]},
+        "",
+    ),
+    "only missing marks": ("a,n\nNone,1\n-,2\n", {"a": ["None", "-"], "n": [1, 2]}, ""),
+    "long IDs and a gap": (
+        "id,n\n110101199003071234,1\n,2\n110101199003071235,4\n",
+        {"id": pd.array([110101199003071234, None, 110101199003071235]), "n": [1, 2, 4]},
+        "",
+    ),
+    "longer IDs": (
+        "id,n\n12345678901234567890,1\n5,2\n",
+        {"id": ["12345678901234567890", "5"], "n": [1, 2]},
+        "looks like a code",
+    ),
+    "leading zeros": (
+        "zip,n\n01234,1\n98765,2\n",
+        {"zip": ["01234", "98765"], "n": [1, 2]},
+        "code",
+    ),
+    "a comma beside points": (
+        'a,b\n"1,2",1.75\n"3,4",1.5\n',
+        {"a": ["1,2", "3,4"], "b": [1.75, 1.5]},
+        "'1,2' in data row 1 is a number only with decimal=\",\"",
+    ),
+    "a point beside commas": (
+        "price;lat\n1,5;48.137\n",
+        {"price": [1.5], "lat": ["48.137"]},
+        "'48.137', the mark may separate thousands or decimals",
+    ),
+    "English thousands": ('a,b\n"1,234",1.75\n987,2\n', {"a": [1234, 987], "b": [1.75, 2]}, ""),
+    "German thousands": ("a;b\n1.234,5;1\n2.000;2\n", {"a": [1234.5, 2000], "b": [1, 2]}, ""),
+    "whole German thousands": ("a;b\n1,5;12\n2;1.500\n", {"a": [1.5, 2], "b": [12, 1500]}, ""),
+    "a title over two columns": ("# Survey\nx,y\n1,2\n", {"x": [1], "y": [2]}, "line 1, above"),
+    "a title over text": ("Survey\nx,y\na,b\n", {"x": ["a"], "y": ["b"]}, "line 1, above"),
+    "French and Swiss thousands": (
+        "a;b\n1 234,5;1'000\n2\u202f000;2\n",
+        {"a": [1234.5, 2000], "b": [1000, 2]},
+        "",
+    ),
+    "percentages": ("a,b\n5%,1\n7%,2\n", {"a": ["5%", "7%"], "b": [1, 2]}, "'5%' in data row 1"),
+    "a slip": ("a,b\nx,1\ny,3.7o\n", {"a": ["x", "y"], "b": ["1", "3.7o"]}, "'3.7o' in data row 2"),
+    "a last row of gaps": (
+        "a,b,c\nx,1,2\ny,,\n",
+        {"a": ["x", "y"], "b": [1, NAN], "c": [2, NAN]},
+        "",
+    ),
+    "a short row": (
+        "a,b,c\n1,2,3\n4,5\n7,8,9\n",
+        {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, NAN, 9]},
+        "Line 3 is the first with too few cells",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_file_gives_its_values(read, kind):
+    content, columns, note = KINDS[kind]
+    check(read(content), columns, note)
 
 
 @pytest.mark.parametrize(
-    ("names", "encoding"),
+    ("usual", "late", "value", "note"),
     [
-        *[(["城市", "身高", "人数"], code) for code in ("gbk", "utf-8", "utf-16")],
-        (["名", "x", "y"], "gbk"),
-        (["Goë Nügü", "Veçrîrô", "y"], "utf-8"),
-        (["x", "a−b", "y"], "utf-8"),
-        (["Städte", "Größe", "Zahl"], "cp1252"),
-        (["ville", "durée", "température (°C)"], "cp1252"),
+        ("7,1", "01234,1", "01234", "code"),
+        ("7,1", "110101199003071234,1\n,1", 110101199003071234, ""),
+        ("7;1", "1,5;1", 1.5, ""),
+        ("7;1", "1.234;1,5", "1.234", "thousands or decimals"),
+        ('"1,234.5",1', '"1,2",1', "1,2", "only with"),
+        ("7.5,1", "oops,1", "oops", "data row 401"),
+        ("NA,1", "2.5,1", 2.5, ""),
+        ("7.5,1", " ?   ,1\n2.5,1", NAN, ""),
     ],
 )
-def test_names_survive_their_encoding(read, names, encoding):
-    table = read(CLEAN.replace("city,height,count", ",".join(names)).encode(encoding))
-    assert list(table) == list(in_plain_pandas(table)) == names
+def test_a_cell_far_from_both_ends_counts_too(read, usual, late, value, note):
+    header = "a;b\n" if ";" in usual else "a,b\n"
+    rows = f"{usual}\n" * PAST_THE_HEAD
+    table = read(f"{header}{rows}{late}\n{rows}")
+    np.testing.assert_equal(table["a"].tolist()[PAST_THE_HEAD], value)
+    assert note in notes(table) and bool(note) == bool(notes(table))
 
 
-@pytest.mark.parametrize("marker", ["NA", "?", "***", "", " ", " ? "])
-def test_a_missing_value_keeps_its_column_numeric(read, marker):
-    table = read(CLEAN.replace("-2.25", marker))
-    for version in (table, in_plain_pandas(table)):
-        np.testing.assert_array_equal(version["height"], [1.5, np.nan, 3.75, 4.5])
+@pytest.mark.parametrize("mark", ["NA", "?", "***", "", " ", " ? ", "None", "-", "#N/A"])
+def test_a_missing_value_keeps_its_column_numeric(read, mark):
+    check(read(CLEAN.replace("-2.25", mark)), TABLE.replace(-2.25, NAN))
 
 
-def test_no_header(read, capsys):
-    table = read(CLEAN.partition("\n")[2])
-    assert table.to_numpy().tolist() == TABLE.to_numpy().tolist()
-    assert "header=1" in capsys.readouterr().out
-    assert list(read("1,2\n3,4\n5,6\n", header=1)) == ["1", "2"]
+def test_the_keywords_are_obeyed(read):
+    assert list(read("1,2\n3,4\n5,7\n", header=1)) == ["1", "2"]
+    assert read("a,b\n1,2\n", header=0).to_numpy().tolist() == [["a", "b"], ["1", "2"]]
+    check(read("x,y\n\na,b\n1,2\n", header=3), {"a": [1], "b": [2]}, "line 1, above")
+    check(read("a:b\n1:2\n", sep=":"), {"a": [1], "b": [2]})
+    check(read("a b\nx,1  y,2\n", sep=r"\s+"), {"a": ["x,1"], "b": ["y,2"]})
+    check(read("α,β\n1,2\n".encode("cp1253"), encoding="cp1253"), {"α": [1], "β": [2]})
+    for encoding in ("utf-8-sig", "utf-8"):
+        check(read(CLEAN.encode("utf-8-sig"), encoding=encoding), TABLE)
+    check(read("price;lat\n1,5;48.137\n", decimal=","), {"price": [1.5], "lat": [48137]})
 
 
-def test_an_ambiguous_comma_is_asked_about(read):
+def test_a_doubtful_mark_is_asked_about(read):
     content = "a;b\n1,234;1\n2,500;2\n"
     with pytest.raises(ValueError, match="1,234.*decimal="):
         read(content)
     assert read(content, decimal=",")["a"].tolist() == [1.234, 2.5]
     assert read(content, decimal=".")["a"].tolist() == [1234, 2500]
-    assert read(content + "3,5;3\n")["a"].tolist() == [1.234, 2.5, 3.5]
+    assert read(content + "3,5;4\n")["a"].tolist() == [1.234, 2.5, 3.5]
+    with pytest.raises(ValueError, match="1.234.*decimal="):
+        read(content.replace(",", "."))
 
 
-def test_a_column_that_stays_text_is_explained(read, capsys):
-    assert read(CLEAN.replace("3.75", "3.7o"))["height"].tolist()[2] == "3.7o"
-    assert "'3.7o' in data row 3" in capsys.readouterr().out
+def test_one_number_or_two_is_asked_about(read):
+    for content in ("x\n1,5\n2,25\n", "x\n1,5\n2\n3\n", "x\n1 234\n2 500\n"):
+        with pytest.raises(ValueError, match="one number or two"):
+            read(content)
+    check(read("x\n1,5\n2,25\n", decimal=","), {"x": [1.5, 2.25]})
+    check(read("x\n1 234\n2 500\n", decimal="."), {"x": [1234, 2500]})
+    assert read("x\n1,5\n2,25\n", sep=",").to_numpy().tolist() == [[1, 5], [2, 25]]
+
+
+@pytest.mark.parametrize("rows", [2, 3000])
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        *[("城市,身高", code) for code in ("gbk", "utf-8", "utf-16")],
+        ("名,x", "gbk"),
+        ("Goë Nügü,Veçrîrô", "utf-8"),
+        ("x,a−b", "utf-8"),
+        *[(names, "cp1252") for names in ("Temp °C,x", "año,x", "Städte,Größe", "durée,prix €")],
+        ("年齡,體重", "big5"),
+        ("年齢,体重", "shift_jis"),
+    ],
+)
+def test_names_survive_their_encoding_and_a_guess_is_named(read, names, encoding, rows):
+    content = (names + "\n" + "1.5,20\n" * rows).encode(encoding)
+    table = read(content)
+    assert ",".join(table) == names
+    guesses = re.findall(r'Guessed encoding="(.*?)"', notes(table))
+    assert len(guesses) == (0 if encoding.startswith("utf") else 1)
+    assert all(content.decode(guess).startswith(names) for guess in guesses)
+
+
+def test_the_encoding_may_show_only_at_the_end(read):
+    table = read(("name,x\n" + "Ann,1.5\n" * 40_000 + "Müller,2\n").encode("cp1252"))
+    assert table["name"].iloc[-1] == "Müller"
+
+
+SALES = "shop,sold,income\nA,12,130.25\nB,31,377.5\nC,7,81.75\nD,20,240.1\n"
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    "ending",
     [
-        (b"", "empty"),
-        (b"\n \n", "empty"),
-        (b"a,b\n", "no rows"),
-        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00[Content_Types].xml", "workbook"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00", "picture"),
-        (CLEAN.replace("3.75", "3,75"), "uneven rows.*line 4"),
+        "Grand Total,70,829.6\n",
+        ",70,829.60\n",
+        "Yhteensä,70,829.6\n",
+        "E,70,829.61\n",
+        ",,\nTotal,,829.6\nSource: the tills\n",
+        "Average,17.5,207.4\n",
+        "Total,70,829.6\nMean,17.5,207.4\n",
     ],
 )
-def test_what_is_not_a_table_is_named(read, content, cause):
+def test_a_row_of_sums_is_left_out(read, ending):
+    check(read(SALES + ending), pd.read_csv(io.StringIO(SALES)), "sums up the others")
+
+
+def test_a_label_among_numbers_goes_with_its_sums(read):
+    table = read("year,sold,rate\n2020,120,0.5\n2021,315,0.25\n2023,77,0.5\nTotal,512,0.4\n")
+    columns = {"year": [2020, 2021, 2023], "sold": [120, 315, 77], "rate": [0.5, 0.25, 0.5]}
+    check(table, columns, "Left out line 5")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x\n1\n2\n3\n",
+        "x,y,z,w\n1,2,10,0.5\n2,4,20,1\n3,6,30,1.5\n",
+        "x\n1\n2\n3\n6\n",
+        "x,y\n" + "0,0\n" * 20,
+        "x,y\n" + "0,0\n" * 20 + "517,3.25\n0,0\n517,3.25\n",
+        "x,y\n-1,-5\n1,5\n0,0\n",
+        "x\n1\n" + "".join(f"{2**n}\n" for n in range(12)),
+        "x\n" + "".join(f"{2**n}\n" for n in range(20)),
+        SALES + "Total,15,190.5\n",
+        SALES + "E,17.5,207.4\n",
+    ],
+)
+def test_a_row_of_data_is_not_lost_to_a_coincidence(read, content):
+    assert_frame_equal(read(content), pd.read_csv(io.StringIO(content)))
+
+
+def test_a_doubtful_last_row_is_kept_with_a_note(read):
+    assert "Kept line 6" in notes(read(SALES + "Total,15,190.5\n"))
+    assert "Kept line 5" in notes(read("x\n2\n3\n4\n9\n"))
+
+
+def test_small_random_tables_keep_their_last_rows(read):
+    random = np.random.default_rng(0)
+    for _ in range(300):
+        shape = random.integers(3, 7), random.integers(1, 4)
+        values = random.integers(random.choice([-2, 0]), random.choice([2, 4, 10]), shape)
+        assert len(read(pd.DataFrame(values).add_prefix("x").to_csv(index=False))) == len(values)
+
+
+@reuses_its_file
+@given(st.integers(0, 10**6), st.integers(0, 4))
+def test_sums_are_found_though_the_cells_were_rounded(read, seed, places):
+    random = np.random.default_rng(seed)
+    values = random.uniform(100, 1000, (random.integers(5, 500), 3))
+    table = pd.DataFrame(np.vstack([values, values.sum(axis=0)])).round(places).add_prefix("x")
+    assert_frame_equal(read(table.to_csv(index=False)), table[:-1])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (b"", {}, "empty"),
+        (b"\n \n", {}, "empty"),
+        (b"a,b\n", {}, "no rows"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00[Content_Types].xml", {}, "workbook"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00", {}, "picture"),
+        (b"%PDF-1.4\n1 0 obj\n", {}, "document"),
+        (CLEAN.replace("3.75", "3,75"), {}, "uneven rows.*line 4"),
+        ("a,b\n" + "1,2\n" * PAST_THE_HEAD + "1,2,3\n1,2\n", {}, "uneven rows.*line 402"),
+        ("a b c\n1 2 3\n4 6\n7 8 9\n", {}, "uneven rows.*line 3"),
+        (CLEAN.replace("Pune", '"Pune'), {}, "quote in line 4"),
+        (CLEAN + "x" * 200_000, {}, "Line 6.*enormous"),
+        (CLEAN, {"encoding": "uft-8"}, "'uft-8' is not a known encoding"),
+        ("año\n1\n".encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
+        (CLEAN, {"header": 9}, "header=9"),
+        (CLEAN, {"sep": "::"}, "sep must be"),
+        (CLEAN, {"decimal": ";"}, "decimal must be"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_read_is_named(read, content, options, cause):
     with pytest.raises(ValueError, match=cause):
-        read(content)
+        read(content, **options)
 
 
-def test_a_very_wide_table(read, tmp_path):
-    table = pd.DataFrame(np.full((3, 8000), 0.1234567890123456)).add_prefix("gene")
-    assert_frame_equal(read(table.to_csv(index=False)), table)
-    assert "Only the first 2,000" in Explorer(tmp_path / "我的 data.csv").report.value
+def test_very_wide_tables_and_very_long_cells(read):
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 10, (3, 10_000))).add_prefix("gene")
+    check(read(table.to_csv(index=False)), table)
+    check(read(CLEAN + "x" * 40_000), TABLE, "line 6, below")
 
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):
@@ -139,63 +407,99 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
         file.truncate(LIMIT_MB * 2**20 + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         read_table(tmp_path / "big.csv")
-    with pytest.raises(ValueError, match="limit of 200 MB"):
-        parse(bytes(LIMIT_MB * 2**20 + 1), "upload.csv")
 
 
+def test_a_workbook_is_just_another_grid(tmp_path):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.create_sheet("sales")  # after an empty one
+    rows = [["A", "007", 1.234], ["B", "012", "?"], ["None", "100", 64.804], ["D", "101", 7.5]]
+    for row in [["Sales"], [], ["shop", "code", "income"], *rows, ["Total", None, 73.538]]:
+        sheet.append([None, *row])
+    workbook.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx")
+    columns = {
+        "shop": ["A", "B", "None", "D"],
+        "code": ["007", "012", "100", "101"],
+        "income": [1.234, NAN, 64.804, 7.5],
+    }
+    check(table, columns, "Read only the sheet 'sales'")
+
+
+def test_a_false_or_huge_workbook_is_refused(tmp_path, monkeypatch):
+    path = tmp_path / "t.xlsx"
+    path.write_text(CLEAN, "utf-8")
+    with pytest.raises(ValueError, match="not a workbook"):
+        read_table(path)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", bytes(2**21))
+    with pytest.raises(ValueError, match="not a workbook"):
+        read_table(path)
+    monkeypatch.setattr("course_utils.tables.text.LIMIT_MB", 1)
+    with pytest.raises(ValueError, match="holds 2.0 MB"):
+        read_table(path)
+
+
+def random_numbers(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(random.integers(4, 400), 3)) * 10.0 ** random.integers(-6, 6, 3)
+    values[random.integers(len(values)), random.integers(3)] = NAN
+    return values
+
+
+@reuses_its_file
 @given(
     st.integers(0, 10**6),
-    st.sampled_from([",.", ";.", ";,", "\t.", "\t,"]),
+    st.sampled_from([",.", ";.", ";,", "\t.", "\t,", "|."]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
     st.sampled_from(["", "实验结果\n", "Results of 2024\n\n"]),
     st.sampled_from(["", "\n注：数据来自调查\n", "Source: our own survey\n"]),
 )
-def test_what_pandas_writes_comes_back(seed, marks, encoding, title, note):
-    random = np.random.default_rng(seed)
-    values = random.normal(size=(random.integers(4, 400), 3)) * 10.0 ** random.integers(-6, 6, 3)
-    values[random.integers(len(values)), random.integers(3)] = np.nan
-    table = pd.DataFrame(values, columns=["身高", "weight (kg)", "x, y"])
+def test_what_pandas_writes_comes_back(read, seed, marks, encoding, title, note):
+    table = pd.DataFrame(random_numbers(seed), columns=["身高", "weight (kg)", "x, y"])
     text = title + table.to_csv(sep=marks[0], decimal=marks[1], index=False) + note
-    assert_frame_equal(parse(text.encode(encoding), "t.csv"), table, rtol=1e-11, atol=0)
+    assert_frame_equal(read(text.encode(encoding)), table, rtol=1e-11, atol=0)
 
 
-def explore(tmp_path, names, **options):
-    table = pd.DataFrame(np.random.RandomState(0).rand(40, len(names)).round(2), columns=names)
-    table.iloc[0, 0] = np.nan
-    table.to_csv(tmp_path / "t.csv", index=False)
-    return Explorer(tmp_path / "t.csv", **options)
+@reuses_its_file
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([" ", ",", "\t"]),
+    st.sampled_from(["%.18e", "%26.15g"]),
+    st.booleans(),
+)
+def test_what_numpy_writes_comes_back(read, seed, delimiter, form, named):
+    values, file = random_numbers(seed), io.StringIO()
+    np.savetxt(file, values, form, delimiter, header=delimiter.join("abc") if named else "")
+    table = read(file.getvalue())
+    np.testing.assert_allclose(table, values, rtol=1e-11)
+    assert table.columns[-1] == ("c" if named else "column 3")
 
 
-def test_the_explorers_fold_out_answers():
-    explorer = Explorer()
-    assert "R² = 0.36" in explorer.summary
-    explorer.features.value = ["bmi", "s5"]
-    assert "R² = 0.28" in explorer.summary
-    explorer.features.value, explorer.target.value = explorer.features.options, "s1"
-    assert "R² = 0.99" in explorer.summary
-    explorer.reset.click()
-    assert "R² = 0.36" in explorer.summary
+@reuses_its_file
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),
+)
+def test_what_the_csv_module_writes_comes_back(read, seed, delimiter, quoting):
+    random, file = np.random.default_rng(seed), io.StringIO()
+    words = ["None", "-", "a, b", "c;d", 'a 5" disc', "two\nlines", "a\n\n,\nb", "身高", "#1 hit"]
+    size = random.integers(3, 400)
+    table = pd.DataFrame(
+        {
+            "word": ["first", *random.choice(words, size - 1)],
+            "count": random.integers(-(10**6), 10**6, size),
+            "share": random.random(size).round(4),
+            "remark": [*random.choice(words, size - 1), "last"],
+        }
+    )
+    writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
+    writer.writerows([list(table), *table.itertuples(index=False)])
+    check(read(file.getvalue()), table)
 
 
-def test_the_explorer_says_what_is_wrong_and_recovers(tmp_path):
-    explorer = explore(tmp_path, ["a", "b", "c"])
-    assert "1 in a" in explorer.report.value and "missing or infinite value: 1" in explorer.summary
-    explorer.features.value = ["c"]
-    assert "at least one feature" in explorer.summary
-    explorer.path.value = "<b>nowhere.csv"
-    assert "no file at" in explorer.report.value and "<b>" not in explorer.report.value
-    explorer.path.value = f'"{tmp_path / "t.csv"}"'
-    assert "R²" in explorer.summary
-
-
-def test_column_names_stay_text(tmp_path):
-    explorer = explore(tmp_path, ["<b>", "$x$", r"$\oops{$"])
-    assert "R²" in explorer.summary
-    assert "&lt;b&gt;" in explorer.report.value and "<b>" not in explorer.report.value
-
-
-@pytest.mark.filterwarnings("error:Glyph")
-def test_a_chinese_name_is_drawn_in_characters(tmp_path):
-    if not (os.environ.get("CI") or any("CJK" in f for f in font_manager.findSystemFonts())):
-        pytest.skip("No Chinese font is installed.")
-    assert "R²" in explore(tmp_path, ["身高", "年龄", "体重"]).summary
+@pytest.mark.parametrize("seed", range(3))
+def test_what_pandas_writes_to_a_workbook_comes_back(tmp_path, seed):
+    table = pd.DataFrame(random_numbers(seed), columns=["身高", "weight (kg)", "x, y"])
+    table.to_excel(tmp_path / "t.xlsx", index=False)
+    assert_frame_equal(read_table(tmp_path / "t.xlsx"), table, rtol=1e-11, atol=0)

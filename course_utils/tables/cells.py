@@ -1,68 +1,62 @@
 """Which cells are numbers, and what a comma or a point means in them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
-import pandas as pd
+MISSING = frozenset(
+    ["", "?", "*", "**", "***", "-", "--", "–", "—", ".", "..", "...", "…"]
+    + ["NA", "Na", "na", "N.A.", "N/A", "n/a", "#N/A", "#NA", "<NA>", "#DIV/0!"]
+    + ["NaN", "NAN", "nan", "-NaN", "-nan", "NULL", "null", "None"]
+)
+# Digits and signs as a Chinese keyboard or a typesetter writes them.
+NARROW = str.maketrans("０１２３４５６７８９．－−", "0123456789.--")
+SPACERS = " '’\u00a0\u202f"  # these can only group thousands
+OTHER_MARK = {".": ",", ",": "."}
 
-MISSING = ["?", "***", "**", "*", "-", "--", "–", "—", ".", "..", "...", "na", "Na", "NAN", "N.A."]
-BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", *MISSING}
-WIDE = str.maketrans(
-    "０１２３４５６７８９．－−", "0123456789.--"
-)  # as a Chinese keyboard types them
-SPACES = " '’\u00a0\u202f"  # these can only group thousands
-NUMBER = {
-    mark: re.compile(
-        rf"[-+]?(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}([{other}{SPACES}]\d{{3}})+)(\{mark}\d*)?"
-        r"([eE][-+]?\d+)?|[-+]?[iI]nf",
-    )
-    for mark, other in [(".", ","), (",", ".")]
-}
+
+def _number_pattern(mark: str) -> re.Pattern[str]:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}{SPACERS}][0-9]{{3}})+"
+    digits = rf"(?:[0-9]+|{grouped})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+    return re.compile(rf"[-+]?(?:(?:{digits})(?:e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
+
+
+NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
+
+
+def narrow(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(NARROW)
+
+
+def fits(cell: str, mark: str) -> bool:
+    """Whether the cell is a number when `mark` is the decimal one."""
+    return NUMBER[mark].fullmatch(narrow(cell)) is not None
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell.translate(WIDE)) for pattern in NUMBER.values())
+    return cell.isdecimal() or fits(cell, ".") or fits(cell, ",")
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The one mark that the cells prove, if there is one: 1,5 proves a comma, but 1,234 nothing."""
-    proved = set()
-    for cell in cells:
-        if "." in cell or "," in cell:
-            fitting = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell)]
-            proved.update(fitting * (len(fitting) == 1))
-    return proved.pop() if len(proved) == 1 else None
+def is_word(cell: str) -> bool:
+    return cell not in MISSING and not is_number(cell)
 
 
-def to_numbers(
-    cells: pd.Series, mark: str | None, sep: str, settled: bool
-) -> tuple[pd.Series, str]:
-    """A text column as numbers if every cell is one, and a note if only some are."""
-    cells = cells.mask(cells.isin(BLANK))
-    typed = cells.dropna().unique().tolist()
-    values = [value.translate(WIDE) for value in typed]
-    if not settled:
-        mark = decimal_mark(values) or mark
-    if mark is None and all(map(is_number, values)):
-        # Only a file with semicolons is likely to group its thousands with points.
-        doubts = (v for v in values if "," in v or (sep == ";" and "." in v))
-        if doubt := next(doubts, None):
-            raise ValueError(
-                f"Column {cells.name!r} is ambiguous: in {doubt}, does the mark separate thousands "
-                'or decimals? Say which mark is the decimal one, with decimal="." or decimal=",".'
-            )
-    mark = mark or "."
-    odd = next(
-        (t for t, v in zip(typed, values, strict=True) if not NUMBER[mark].fullmatch(v)), None
-    )
-    if odd is None:
-        plain = str.maketrans({**dict.fromkeys(SPACES + ".,"), mark: "."})
-        digits = cells.str.translate(WIDE).str.translate(plain)
-        return digits.astype("int64" if digits.str.fullmatch(r"[-+]?\d{1,18}").all() else float), ""
-    if not any(is_number(v.strip("%$€£¥()- ")) for v in values):
-        return cells, ""
-    row = int((cells == odd).argmax()) + 1
-    return (
-        cells,
-        f"Column {cells.name!r} stays text: {odd[:40]!r} in data row {row} is not a number.",
-    )
+def is_amount(cell: str) -> bool:
+    """A number, perhaps dressed as 12%, $5 or <0.1."""
+    return is_number(cell.strip("%$€£¥()<> -"))
+
+
+def proves(cells: Iterable[str], mark: str) -> bool:
+    """Whether some cell is a number with this mark only: 1,5 proves a comma, but 1,234 nothing."""
+    return any(fits(cell, mark) and not fits(cell, OTHER_MARK[mark]) for cell in cells)
+
+
+def proved_mark(columns: Iterable[Iterable[str]]) -> str | None:
+    """The decimal mark that the most columns prove, if any does. A point wins a tie."""
+    votes: Counter[str] = Counter()
+    for cells in columns:
+        marked = [cell for cell in cells if not cell.isdigit()]
+        votes.update(mark for mark in OTHER_MARK if proves(marked, mark))
+    if not votes:
+        return None
+    return "," if votes[","] > votes["."] else "."

@@ -1,198 +1,207 @@
-"""Where the table is in a file: its separator, its header, and what stands above and below."""
+"""Where the table is in a grid: its header, and what stands above and below it."""
 
-import csv
-import io
 import itertools
 import re
-from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .cells import BLANK, is_number
+from .cells import MISSING, is_amount, is_number, is_word
+from .grid import BLANKS, Grid, Row
 
-HEAD, TAIL = 300, 50  # the lines looked at for titles and for notes
-Rows = dict[int, list[str]]  # each line's number, and its cells
+YEARS = range(1800, 2101)
+FOOTNOTE = re.compile(r"(sources?|notes?|quelle|fuente|注|.{0,4}来源)\s*[:：]", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
-    sep: str
-    header: int  # its line, or 0
-    names: list[str]
-    unnamed: list[str]  # the names made up for columns that had none
-    body: str  # the data, with every other line blanked so that line numbers hold
-    sample: list[list[str]]  # the first cells of each numeric column
-    notes: list[str]
-    empty_rows: int
-    options: dict[str, Any]  # what read_csv needs to skip the same lines
+    labels: list[str]  # one for each column, and empty where it has no name
+    start: int  # where the data stand in the text
+    end: int
+    first_rows: list[Row]
+    last_rows: list[Row]
+
+    def ending_at(self, end: int) -> "Layout":
+        return self._replace(end=end, first_rows=[row for row in self.first_rows if row.end <= end])
 
 
-def find_layout(
-    text: str, name: str, sep: str | None, header: int | None, decimal: str | None
-) -> Layout:
-    looked_at = min(HEAD, 20 + text.count("\n", 0, 500_000))  # fewer lines if they are very long
-    head = "\n".join(text.split("\n", looked_at)[:looked_at])
-    told = bool(sep or decimal)
-    sep = sep or max(";\t|,".replace(decimal or "#", "") + ",", key=lambda s: _evenness(head, s))
-    if len(sep) != 1:
-        raise ValueError(f"sep must be one character, not {sep!r}.")
-    rows = _rows(head, sep)
-    if not rows:
-        raise ValueError(f"{name} is empty.")
-    width = Counter(len(row) for row in rows.values() if len(row) > 1).most_common(1)
-    usual = [row for row in rows.values() if width and len(row) == width[0][0]]
-    columns = list(zip(*(usual or rows.values()), strict=True))
-    numeric = [j for j, cells in enumerate(columns) if _mostly_numbers(cells)]
-    if header is None:
-        header = _header_line(rows, numeric, sum(map(any, columns)))
-    elif header != 0 and header not in rows:
-        raise ValueError(f"header={header!r} must be 0 or the number of a line that has names.")
-    first = header or next((n for n, row in rows.items() if _is_data(row, numeric)), min(rows))
-    above = {n: row for n, row in rows.items() if n < first}
-    halves = (re.fullmatch(r"-?\d+(,\d+)?", ",".join(rows[n])) for n in rows.keys() - above)
-    if sep == "," and above and not header and len(columns) == 2 and not told and all(halves):
-        raise ValueError(
-            f"{name} is ambiguous: is {','.join(rows[first])} one number or two? "
-            'For one, say decimal=",". For two, say sep=",".'
-        )
-
-    skipped = first - 1 + (1 + "".join(rows[header]).count("\n") if header else 0)
-    units = rows.get(skipped + 1, []) if header else []
-    has_units = _words(units, numeric) == len(numeric) > 1
-    skipped += has_units
-    rest = "".join(text.split("\n", skipped)[skipped:])
-    data = [row for n, row in rows.items() if n > skipped]
-    body, below = _without_notes(rest.rstrip(), sep, data, numeric)
-    body, empty = re.subn(rf'\n[{re.escape(sep)} \t"]*+(?=\n)', "\n", f"\n{body}\n")
-    if not body.strip():
-        raise ValueError(f"{name} has no rows of data.")
-
-    notes = [f"Left out line {n}, above the table: {_quote(row)}" for n, row in above.items()]
-    notes += [f"Left out line {skipped}, which seems to hold units: {_quote(units)}"] * has_units
-    notes += [f"Left out a note below the table: {_quote(row)}" for row in below]
-    notes += [f"Left out {empty} empty row{'s' * (empty > 1)}."] * bool(empty)
-    if re.match(
-        r"(?i)\W*(total|sum|mean|average|合计|总计)\b", last := body.rstrip().rpartition("\n")[2]
-    ):
-        notes.append(f"Kept the last row, but it may be a summary of the others: {last[:80]!r}")
-    if not header:
-        notes.append(f"No line names the columns. If line {first} does, say header={first}.")
-    labels = rows[header] if header else []
-    spare = len(data[0]) if data else 0  # some programs end each row of data with a separator
-    if spare > max(len(labels), len(columns)) and any(data[0][len(columns) :]):
-        raise ValueError(
-            f"{name} has uneven rows: the first row of data has {spare} cells, not {len(columns)}."
-        )
-    names = _unique(labels + [""] * (max(len(columns), spare) - len(labels)))
-    unnamed = [made for made, label in itertools.zip_longest(names, labels) if not label]
-    options: dict[str, Any] = {"skiprows": first - 1} | ({} if header else {"header": None})
-    if header and spare > len(labels):
-        options["index_col"] = False
-    if has_units:
-        options["skiprows"] = [*range(first - 1), first]
-    if below:
-        cut = len(rest.splitlines()) - (body.count("\n") - 1)
-        options |= {"skipfooter": cut, "engine": "python"}
-    sample = [[row[j] for row in data if j < len(row)] for j in numeric]
-    return Layout(
-        sep, header, names, unnamed, "\n" * skipped + body[1:], sample, notes, empty, options
-    )
+def find_layout(grid: Grid, header: int | None, notes: list[str]) -> Layout:
+    """`header` is read_table's. Whatever is left out is added to `notes`."""
+    if not grid.head:
+        raise ValueError("The file is empty.")
+    names = _find_header(grid) if header is None else _given_header(grid, header)
+    start = _pass_top(grid, names, notes)
+    last_rows, end = _pass_bottom(grid, start, notes)
+    first_rows = [row.stripped() for row in grid.first_rows(start) if row.end <= end]
+    if not first_rows:
+        raise ValueError("The file has no rows of data.")
+    return Layout(_labels(grid, names, first_rows, notes), start, end, first_rows, last_rows)
 
 
-def _rows(text: str, sep: str) -> Rows:
-    """The lines that are not empty."""
-    reader, rows, line = csv.reader(io.StringIO(text), delimiter=sep, skipinitialspace=True), {}, 1
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                rows[line] = cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"Line {line} is not a row of a table ({error}).") from None
-    return rows
+def _is_data(grid: Grid, row: Row) -> bool:
+    cells = grid.numeric_cells(row)
+    numbers = sum(map(is_number, cells))
+    return numbers > 0 and numbers >= sum(map(is_word, cells))
 
 
-def _evenness(head: str, sep: str) -> int:
-    """How many lines this separator splits into the same number of cells, more than one."""
-    try:
-        widths = Counter(len(row) for row in _rows(head, sep).values() if len(row) > 1)
-    except ValueError:  # under the wrong separator, a wide row is one enormous cell
-        return 0
-    return max(widths.values(), default=0)
+def _given_header(grid: Grid, line: int) -> Row | None:
+    if line == 0:
+        return None
+    for row in grid.rows():
+        if row.line == line and not row.is_empty():
+            return row.stripped()
+    raise ValueError(f"header={line!r} must be 0, or the number of a line that has names.")
 
 
-def _mostly_numbers(cells: tuple[str, ...]) -> bool:
-    filled = [cell for cell in cells if cell not in BLANK]
-    return 2 * sum(map(is_number, filled)) >= max(len(filled), 1)
-
-
-def _words(row: list[str], numeric: list[int]) -> int:
-    """How many cells hold words where numbers belong."""
-    return sum(row[j] not in BLANK and not is_number(row[j]) for j in numeric if j < len(row))
-
-
-def _is_data(row: list[str], numeric: list[int]) -> bool:
-    cells = [row[j] for j in numeric if j < len(row) and row[j]]
-    return bool(cells) and 2 * _words(row, numeric) <= len(cells)
-
-
-def _is_years(row: list[str]) -> bool:
-    years = [int(cell) for cell in row if re.fullmatch(r"(19|20)\d\d", cell)]
-    gaps = {b - a for a, b in itertools.pairwise(years)}
-    return len(years) == sum(map(is_number, row)) and len(gaps) == 1 and gaps <= {-1, 1, 5, 10}
-
-
-def _header_line(rows: Rows, numeric: list[int], used: int) -> int:
-    """Of the lines above the first two rows of data, the one that fills the most columns."""
-    lines, candidates = list(rows), list[tuple[int, bool, int]]()
-    for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
-        row = rows[line]
-        years = _is_years(row) and not _is_years(rows[following])
-        data = _is_data(row, numeric) and _is_data(rows[following], numeric)
-        if (years or _words(row, numeric) or not numeric) and not (
-            data and candidates and not years
-        ):
-            filled = min(sum(map(bool, row)), used)
-            candidates += [(filled, following == line + 1, -line)] * (
-                2 * filled > used or filled == len(row) - 1 > 0
-            )
-        if data:
+def _find_header(grid: Grid) -> Row | None:
+    """Of the rows above the data, the one that looks most like a header."""
+    best, best_score = None, 0.0
+    for row, following in zip(grid.head, [*grid.head[1:], grid.head[-1]], strict=True):
+        if best_score < grid.used and _numbers_as_names(row, following):
+            return row
+        score = _header_score(grid, row, following)
+        is_data = _is_data(grid, row)
+        data_begin = is_data and score > 0 and _is_data(grid, following)
+        if data_begin and best:
             break
-    return -max(candidates)[2] if candidates else 0
+        has_words = any(map(is_word, grid.numeric_cells(row)))
+        if score > best_score and (has_words or not is_data):
+            best, best_score = row, score
+        if data_begin or (best and not grid.numeric):
+            break
+    return best
 
 
-def _without_notes(
-    body: str, sep: str, data: list[list[str]], numeric: list[int]
-) -> tuple[str, list[list[str]]]:
-    """The text without the notes at its end, and the notes."""
-    lines, notes = body.rsplit("\n", TAIL), list[list[str]]()
-    width = len(data[0]) if data else 1
-    while len(lines) > 1 and lines[-1].count('"') % 2 == 0:
-        if row := _rows(lines[-1], sep).get(1):
-            words = next(cell for cell in row if cell)
-            if is_number(words) or words in BLANK:
-                break
-            prose = re.search(r"^[#*]|[:：](?!\d)|\S+ \S+ \S+ \S", words)
-            sparse = 2 * sum(map(bool, row)) <= width or len(row) != width
-            apart = not _rows(lines[-2], sep)
-            out_of_place = len(row) < width or row.index(words) in numeric
-            if _is_data(row, numeric):  # only "Source: survey, 2024" can pass for data
-                if not (prose and len(row) < width):
-                    break
-            elif not ((prose and numeric) or (sparse and (apart or out_of_place or prose))):
-                break
-            notes.insert(0, row)
-        lines.pop()
-    return "\n".join(lines), notes
+def _header_score(grid: Grid, row: Row, following: Row) -> float:
+    """About how many columns the row would name, or 0 if it is too narrow or too wide for that."""
+    cells = _without_comment_sign(grid, row.cells)
+    one_short = len(cells) == grid.width - 1 and bool(grid.numeric)
+    unnamed = 1 if one_short or not cells[0] else 0  # a column of row labels often has no name
+    too_wide = any(cells[grid.width :])
+    if 2 * (len(row.filled()) + unnamed) <= grid.used or (too_wide and grid.sep == BLANKS):
+        return 0
+    names = sum(cell not in MISSING for cell in cells)
+    score = float(min(names + unnamed, grid.used))
+    if too_wide or one_short:
+        score -= 1
+    if following.start == row.end:  # a title, unlike a header, is often set apart
+        score += 0.5
+    return max(score, 0.5)
 
 
-def _unique(labels: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for j, label in enumerate(labels):
-        name = label or f"column {j + 1}"
-        while name in names:
-            name += f" ({j + 1})"
-        names[name] = None
-    return list(names)
+def _without_comment_sign(grid: Grid, cells: list[str]) -> list[str]:
+    """np.savetxt writes its header as a comment."""
+    if grid.sep == BLANKS and cells[0] == "#" and len(cells) == grid.width + 1:
+        return cells[1:]
+    return cells
 
 
-def _quote(row: list[str]) -> str:
-    return repr(", ".join(filter(None, row))[:80])
+def _numbers_as_names(row: Row, following: Row) -> bool:
+    """Whether the columns are named by years, or by 0, 1, 2 as pandas names them."""
+    numbers = [cell for cell in row.cells if is_number(cell)]
+    if not numbers or not all(cell.isdecimal() and len(cell) < 6 for cell in numbers):
+        return False
+    values = [int(cell) for cell in numbers]
+    steps = {second - first for first, second in itertools.pairwise(values)}
+    if steps in ({1}, {-1}, {5}, {10}) and all(value in YEARS for value in values):
+        beneath = [cell for cell in following.cells if is_number(cell)]
+        return not all(
+            cell.isdecimal() and len(cell) == 4 and int(cell) in YEARS for cell in beneath
+        )
+    if values != list(range(len(values))):
+        return False
+    if not row.cells[0]:
+        return len(values) == len(row.cells) - 1
+    fractions_follow = not any(cell.lstrip("-").isdecimal() for cell in following.cells)
+    return len(values) == len(row.cells) > 1 and fractions_follow
+
+
+def _pass_top(grid: Grid, names: Row | None, notes: list[str]) -> int:
+    """Where the data start, past any title, header and row of units."""
+    data = (row for row in grid.head if _is_data(grid, row) or len(row.filled()) == grid.width > 1)
+    first = names or next(data, grid.head[0])
+    for row in grid.head:
+        if row.line < first.line:
+            notes.append(f"Left out line {row.line}, above the table: {row.quoted()}")
+    if names is None:
+        notes.append(
+            f"No line names the columns. If line {first.line} does, set header={first.line}."
+        )
+        return first.start
+    under = next((row for row in grid.head if row.line > names.line), None)
+    if under and _is_units(grid, under):
+        notes.append(f"Left out line {under.line}, which seems to hold units: {under.quoted()}")
+        return under.end
+    return names.end
+
+
+def _is_units(grid: Grid, row: Row) -> bool:
+    """Words and no numbers where numbers belong. One plain word may be just a slip in the data."""
+    if grid.width > 1 and not "".join(row.cells).strip("-–"):  # a dash stands for "no unit"
+        return True
+    words = [cell for cell in grid.numeric_cells(row) if cell not in MISSING]
+    if not words or any(map(is_amount, words)):
+        return False
+    unlabelled = grid.width > 1 and len(row.filled()) == 1
+    return len(words) > 1 or unlabelled or words[0].startswith(("(", "[", "（"))
+
+
+def _pass_bottom(grid: Grid, start: int, notes: list[str]) -> tuple[list[Row], int]:
+    """The last rows of data, and where they end, short of any footnotes."""
+    rows = grid.tail(start)
+    gaps = [row.line for above, row in itertools.pairwise(rows) if above.end < row.start]
+    end = rows[-1].end if rows else len(grid.text)
+    footnotes = []
+    while len(rows) > 1:
+        set_apart = bool(gaps) and rows[-1].line >= gaps[0]
+        if not _is_footnote(grid, rows[-1], set_apart):
+            break
+        footnotes.append(rows.pop())
+        end = rows[-1].end
+    for row in reversed(footnotes):
+        notes.append(f"Left out line {row.line}, below the table: {row.quoted()}")
+    return rows, end
+
+
+def _is_footnote(grid: Grid, row: Row, set_apart: bool) -> bool:
+    opening = row.filled()[0]
+    swallowed_rows = "\n" in opening and grid.text.count('"', row.start, row.end) % 2 == 1
+    if swallowed_rows or not is_word(opening):
+        return False
+    short = len(row.cells) < grid.width
+    announced = FOOTNOTE.match(opening) is not None
+    marked = opening.startswith(("#", "*"))
+    if _is_data(grid, row):  # "Source: a survey, 2024" can pass for data
+        misfit = len(row.cells) != grid.width
+        return announced or (misfit and (set_apart or marked))
+    prose = announced or marked or len(opening.split()) > 3 or ": " in opening or "：" in opening
+    if not grid.numeric:
+        return (short and (prose or set_apart)) or (announced and set_apart)
+    sparse = 2 * len(row.filled()) <= grid.width or len(row.cells) != grid.width
+    out_of_place = short or row.cells.index(opening) in grid.numeric
+    return prose or (sparse and (set_apart or out_of_place))
+
+
+def _labels(grid: Grid, names: Row | None, first_rows: list[Row], notes: list[str]) -> list[str]:
+    """The header's cells, lined up with the columns of the data."""
+    labels = _without_comment_sign(grid, names.cells) if names else []
+    if len(labels) == grid.width - 1 > 0 and _has_row_names(first_rows):
+        labels = ["", *labels]
+        notes.append("The header is one name short, so the first column was taken as row names.")
+    width = max(grid.width, len(labels))
+    for row in first_rows:
+        if any(row.cells[width:]):
+            raise ValueError(uneven(row, width))
+    # Some programs end each row of data with a separator.
+    width = max(width, *(len(row.cells) for row in first_rows))
+    return labels + [""] * (width - len(labels))
+
+
+def _has_row_names(rows: list[Row]) -> bool:
+    """As R writes them: each row begins with a label of its own, which the header passes over."""
+    distinct = len({row.cells[0] for row in rows}) == len(rows)
+    return distinct and any(row.cells[-1] for row in rows)
+
+
+def uneven(row: Row, width: int) -> str:
+    return (
+        f"The file has uneven rows: the count of cells in line {row.line} is {len(row.cells)}, "
+        f"not {width}. Look for a stray quote or separator, or a missing cell, or set sep."
+    )

@@ -1,0 +1,195 @@
+"""Lesson 09's explorer, with its controls moved from Python."""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import font_manager
+from sklearn import decomposition, linear_model
+from sklearn.datasets import load_diabetes
+from sklearn.model_selection import train_test_split
+
+from course_utils.labs.explorer import Explorer
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def measurements(names, rows=40):
+    values = np.random.RandomState(0).rand(rows, len(names)).round(2)
+    values[:, -1] += values[:, 0]
+    values[0, 0] = np.nan
+    return pd.DataFrame(values, columns=names)
+
+
+def explore(table, **options):
+    table.to_csv("t.csv", index=False)
+    return Explorer("t.csv", **options)
+
+
+def test_the_lessons_fold_out_answers():
+    explorer = Explorer()
+    assert "R² = 0.36" in explorer.summary
+    explorer.features.value = ["bmi", "s5"]
+    assert "R² = 0.28" in explorer.summary
+    explorer.features.value, explorer.target.value = explorer.features.options, "s1"
+    assert "R² = 0.99" in explorer.summary
+    explorer.reset.click()
+    assert "R² = 0.36" in explorer.summary
+
+
+def test_its_data_and_numbers_are_scikit_learns():
+    explorer = Explorer()
+    X, y = load_diabetes(return_X_y=True, scaled=False)
+    np.testing.assert_allclose(explorer.X, X)
+    np.testing.assert_allclose(explorer.y, y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+    score = linear_model.LinearRegression().fit(X_train, y_train).score(X_test, y_test)
+    for scale, data in [(True, X / X.std(axis=0)), (False, X)]:
+        explorer.scale.value = scale
+        kept = decomposition.PCA(2).fit(data).explained_variance_ratio_.sum()
+        assert f"keeps {kept:.0%}" in explorer.summary and f"R² = {score:.2f}" in explorer.summary
+
+
+def test_x_and_y_follow_the_choice():
+    table = measurements(["a", "b", "c"])
+    explorer = explore(table)
+    explorer.target.value = "b"
+    np.testing.assert_allclose(explorer.X, table[["a", "c"]][1:])
+    np.testing.assert_allclose(explorer.y, table["b"][1:])
+    explorer.features.value = ["b"]
+    with pytest.raises(ValueError, match="at least one feature"):
+        _ = explorer.X
+
+
+def test_it_says_what_is_wrong_and_recovers():
+    explorer = explore(measurements(["a", "b", "c"]))
+    assert "a (1)" in explorer.report.value and "missing or infinite value: 1" in explorer.summary
+    explorer.picker.path.value = "<b>nowhere.csv"
+    assert "no file at" in explorer.refusal.value and "<b>" not in explorer.refusal.value
+    assert not explorer.code and explorer.table.empty
+    explorer.picker.path.value = f'"{Path("t.csv").absolute()}"'
+    assert "R²" in explorer.summary and not explorer.refusal.value
+    assert not any("nowhere" in label for label, _ in explorer.picker.files.options)
+    explorer.picker.header.value = "two"
+    assert "not 'two'" in explorer.summary
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (pd.DataFrame({"a": ["x"] * 9, "b": range(9)}), "two columns of numbers"),
+        (measurements(["a", "b"], rows=8), "every chosen column: 7"),
+        (measurements(["a", "b"]).assign(b=1), "same in every held-out row"),
+    ],
+)
+def test_a_table_that_cannot_be_analysed_is_refused(table, cause):
+    assert cause in explore(table).refusal.value
+
+
+def test_keywords_show_in_the_controls_and_belong_to_their_file():
+    Path("greek.csv").write_bytes(("α:β\n" + "1,5:2\n2,5:7\n3,5:4\n" * 4).encode("cp1253"))
+    Path("plain.csv").write_text("x,y\n" + "8.644,1\n7.125,3\n9.375,4\n" * 4, "utf-8")
+    explorer = Explorer(Path("greek.csv"), sep=":", decimal=",", header=1, encoding="cp1253")
+    assert explorer.table["α"][0] == 1.5 and explorer.picker.encoding.value == "cp1253"
+    explorer.picker.files.value = "plain.csv"
+    assert explorer.table["x"][0] == 8.644
+
+
+def test_an_edited_file_is_read_again_and_keeps_its_choice():
+    explorer = explore(measurements(["a", "b", "c"]))
+    explorer.target.value = "b"
+    measurements(["a", "b", "c"], rows=50).to_csv("t.csv", index=False)
+    explorer.picker.look_again()
+    assert len(explorer.table) == 50 and explorer.target.value == "b"
+
+
+SHUFFLED = np.random.RandomState(0).permutation(40)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "left_out"),
+    [
+        ("", range(40), True),
+        ("pupil", range(1001, 1041), True),
+        ("PassengerId", SHUFFLED * 7, True),
+        ("patient_id", SHUFFLED // 2, True),
+        ("学号", SHUFFLED + 20240000, True),
+        ("No.", SHUFFLED, True),
+        ("year", range(1980, 2020), False),
+        ("acid", SHUFFLED * 7, False),
+        ("NO", SHUFFLED // 2, False),
+    ],
+)
+def test_a_row_number_or_id_is_no_feature_at_first(name, values, left_out):
+    table = measurements(["a", "b"])
+    table.insert(0, name, values)
+    explorer = explore(table)
+    assert explorer.X.shape[1] == (1 if left_out else 2)
+    assert ("row number or an ID" in explorer.report.value) == left_out
+    explorer.features.value = explorer.features.options
+    assert explorer.X.shape[1] == 2
+
+
+def test_a_counter_stays_if_it_is_the_only_feature():
+    assert explore(pd.DataFrame({"day": range(40), "height": SHUFFLED})).X.shape == (40, 1)
+
+
+def check_the_code(explorer, capsys):
+    names = {}
+    exec(explorer.code, names)
+    kept, score = re.search(r"keeps (\S+) .* R² = (\S+)", explorer.summary).groups()
+    assert capsys.readouterr().out.endswith(f"variance kept: {kept}\nheld-out R²: {score}\n")
+    np.testing.assert_array_equal(names["X"], explorer.X)
+    assert len(explorer.code.splitlines()) <= 20 and len(explorer.code) < 1100
+
+
+def test_the_samples_code_gives_the_labs_numbers(capsys):
+    explorer = Explorer()
+    check_the_code(explorer, capsys)
+    assert "read_table(sample_file())" in explorer.code
+    explorer.scale.value = False
+    check_the_code(explorer, capsys)
+    explorer.features.value = ["bmi"]
+    check_the_code(explorer, capsys)
+
+
+def test_the_code_copes_with_an_awkward_file(capsys):
+    table = measurements(["it's {a}", 'b "c"\\', "gappy", "y"])
+    table.loc[5:, "gappy"] = np.nan
+    table.iloc[3, 1] = np.inf
+    explorer = explore(table.assign(empty=np.nan, same=7, text="x"), sep=",", header=1)
+    explorer.features.value = [*table.columns[:2], "same"]
+    explorer.target.value = "y"
+    check_the_code(explorer, capsys)
+    assert "read_table('t.csv', sep=',', header=1)" in explorer.code
+
+
+def test_a_very_wide_table_is_cut_short_and_so_is_its_code(capsys):
+    explorer = explore(measurements([f"gene{j}" for j in range(2500)], rows=12))
+    assert "Only the first 2,000" in explorer.report.value
+    check_the_code(explorer, capsys)
+
+
+def test_column_names_stay_text():
+    explorer = explore(measurements(["<b>", "$x$", r"$\oops{$"]))
+    assert "R²" in explorer.summary
+    assert "&lt;b&gt;" in explorer.report.value and "<b>" not in explorer.report.value
+
+
+def test_closed_controls_let_go_of_the_table():
+    explorer = Explorer()
+    explorer.controls.close()
+    assert explorer.table.empty
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_chinese_name_is_drawn_in_characters():
+    if not (os.environ.get("CI") or any("CJK" in f for f in font_manager.findSystemFonts())):
+        pytest.skip("No Chinese font is installed.")
+    assert "R²" in explore(measurements(["身高", "年龄", "体重"])).summary
