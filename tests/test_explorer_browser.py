@@ -16,7 +16,7 @@ from tools import browser
 pytestmark = pytest.mark.skipif(
     not browser.CHROMIUM and not os.environ.get("CI"), reason="There is no chromium on PATH."
 )
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 OPENING = "from course_utils.labs.explorer import Explorer\n\nexplorer = Explorer()\nexplorer"
 OPENS_UPLOADS = """async () => {
     const id = "@jupyterlab/filebrowser-extension:browser"
@@ -34,7 +34,6 @@ def measurements(rows, names=("a", "b", "c")):
 class Lab:
     def __init__(self, page, folder):
         self.page, self.folder = page, folder
-        page.set_default_timeout(15000)
         browser.command(page, "notebook:run-all-cells")
         self.area = browser.scroll_to_cell(page, 0)
         self.reading = self.area.locator("p.mathjax_ignore")

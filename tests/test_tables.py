@@ -185,6 +185,7 @@ KINDS = {
         {"price": [1.5], "lat": ["48.137"]},
         "'48.137', the mark may separate thousands or decimals",
     ),
+    "wide digits and a gap": ("a,b\n１２,1\n?,2\n", {"a": [12, NAN], "b": [1, 2]}, ""),
     "English thousands": ('a,b\n"1,234",1.75\n987,2\n', {"a": [1234, 987], "b": [1.75, 2]}, ""),
     "German thousands": ("a;b\n1.234,5;1\n2.000;2\n", {"a": [1234.5, 2000], "b": [1, 2]}, ""),
     "whole German thousands": ("a;b\n1,5;12\n2;1.500\n", {"a": [1.5, 2], "b": [12, 1500]}, ""),
@@ -202,6 +203,12 @@ KINDS = {
         {"a": ["x", "y"], "b": [1, NAN], "c": [2, NAN]},
         "",
     ),
+    "a long last label": (
+        "film,kind,mark\nUp,comedy,8\nGone with the Wind,drama,\n",
+        {"film": ["Up", "Gone with the Wind"], "kind": ["comedy", "drama"], "mark": [8, NAN]},
+        "",
+    ),
+    "a footnote under text": ("a,b\nx,y\n\nFrom a survey\n", {"a": ["x"], "b": ["y"]}, "below"),
     "a short row": (
         "a,b,c\n1,2,3\n4,5\n7,8,9\n",
         {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, NAN, 9]},
@@ -240,6 +247,12 @@ def test_a_cell_far_from_both_ends_counts_too(read, usual, late, value, note):
 @pytest.mark.parametrize("mark", ["NA", "?", "***", "", " ", " ? ", "None", "-", "#N/A"])
 def test_a_missing_value_keeps_its_column_numeric(read, mark):
     check(read(CLEAN.replace("-2.25", mark)), TABLE.replace(-2.25, NAN))
+
+
+def test_the_table_can_be_edited(read):
+    table = read(CLEAN)
+    table.loc[0] = ["Rome", 2.5, 15]
+    assert table.loc[0].tolist() == ["Rome", 2.5, 15]
 
 
 def test_the_keywords_are_obeyed(read):
@@ -345,6 +358,13 @@ def test_a_row_of_data_is_not_lost_to_a_coincidence(read, content):
     assert_frame_equal(read(content), pd.read_csv(io.StringIO(content)))
 
 
+def test_one_summed_column_among_rates_needs_a_label_or_a_blank(read):
+    data = "shop,income,a,b\nA,130.25,0.5,7\nB,377.5,0.25,9\nC,81.75,0.5,8\n"
+    for label in ("Total", ""):
+        check(read(f"{data}{label},589.5,0.4,8\n"), pd.read_csv(io.StringIO(data)), "Left out")
+    assert "Kept line 5" in notes(read(f"{data}D,589.5,0.4,8\n"))
+
+
 def test_a_doubtful_last_row_is_kept_with_a_note(read):
     assert "Kept line 6" in notes(read(SALES + "Total,15,190.5\n"))
     assert "Kept line 5" in notes(read("x\n2\n3\n4\n9\n"))
@@ -423,6 +443,12 @@ def test_a_workbook_is_just_another_grid(tmp_path):
         "income": [1.234, NAN, 64.804, 7.5],
     }
     check(table, columns, "Read only the sheet 'sales'")
+
+
+def test_a_workbooks_numbers_typed_as_text_follow_the_decimal_mark(tmp_path):
+    pd.DataFrame({"a": ["1,5", "2,25"], "b": [1.234, 7]}).to_excel(tmp_path / "t.xlsx", index=False)
+    check(read_table(tmp_path / "t.xlsx"), {"a": ["1,5", "2,25"], "b": [1.234, 7]}, 'decimal=","')
+    check(read_table(tmp_path / "t.xlsx", decimal=","), {"a": [1.5, 2.25], "b": [1.234, 7]})
 
 
 def test_a_false_or_huge_workbook_is_refused(tmp_path, monkeypatch):

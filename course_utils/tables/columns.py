@@ -31,7 +31,7 @@ LONGEST_NUMBER = 24
 ONES = bytes.maketrans(b"23456789", b"11111111")
 MOST_PADDING = 40
 
-Column: TypeAlias = np.ndarray | ExtensionArray
+Column: TypeAlias = pd.Series | ExtensionArray | np.ndarray
 
 
 class Notation(NamedTuple):
@@ -61,7 +61,7 @@ def typed_table(
         if mark is None:
             _refuse_ambiguous(names[place], cells, sep)
         columns[place] = _typed_column(names[place], cells, notation, notes)
-    return pd.DataFrame({name: columns[place] for place, name in enumerate(names)})
+    return pd.DataFrame({name: columns[place] for place, name in enumerate(names)}, copy=False)
 
 
 def _notation(mark: str | None, decimal: str | None, sep: str) -> Notation:
@@ -101,9 +101,8 @@ def _quick_numbers(
         na_values=_padded_missing_marks(body),
         dtype={place: "S1" for place in range(body.width) if place not in first_cells},  # skipped
     )
-    arrays = {place: column.to_numpy() for place, column in table.items()}
-    columns = {place: values for place, values in arrays.items() if _is_exact(values)}
-    whole = [place for place, values in columns.items() if _may_be_whole(values)]
+    columns = {place: column for place, column in table.items() if _is_exact(column.to_numpy())}
+    whole = [place for place, column in columns.items() if _may_be_whole(column.to_numpy())]
     if grouped:
         doubtful = list(columns)
     elif whole and body.has_leading_zero():
@@ -126,13 +125,13 @@ def _padded_missing_marks(body: Body) -> list[str]:
     return [mark + " " * padding for mark in MISSING for padding in paddings]
 
 
-def _is_exact(values: Column) -> bool:
+def _is_exact(values: np.ndarray) -> bool:
     if values.dtype.kind == "f":
-        return not (np.abs(values) >= EXACT).any()
+        return not ((values >= EXACT).any() or (values <= -EXACT).any())
     return values.dtype.kind == "i"
 
 
-def _may_be_whole(values: Column) -> bool:
+def _may_be_whole(values: np.ndarray) -> bool:
     return values.dtype.kind == "i" or bool(np.isnan(values).any())
 
 

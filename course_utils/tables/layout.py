@@ -176,7 +176,9 @@ def _is_footnote(grid: Grid, row: Row, set_apart: bool) -> bool:
         return (short and (prose or set_apart)) or (announced and set_apart)
     sparse = 2 * len(row.filled()) <= grid.width or len(row.cells) != grid.width
     out_of_place = short or row.cells.index(opening) in grid.numeric
-    return prose or (sparse and (set_apart or out_of_place))
+    if sparse:
+        return prose or set_apart or out_of_place
+    return announced or (prose and out_of_place)
 
 
 def _labels(grid: Grid, names: Row | None, first_rows: list[Row], notes: list[str]) -> list[str]:

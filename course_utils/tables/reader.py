@@ -32,8 +32,8 @@ def read_quietly(
     require_small(file.stat().st_size)
 
     if file.suffix.lower() in WORKBOOKS:
-        text, notes = first_sheet(file)
-        sep, decimal = ",", "."
+        sep, decimal = ",", decimal or "."
+        text, notes = first_sheet(file, decimal)
     else:
         text, notes = decode(file.read_bytes(), encoding)
     if not text.endswith("\n"):

@@ -24,8 +24,8 @@ MEANS = re.compile(r"\b(means?|averages?|avg|mittelwert|moyenne)\b|平均", re.I
 
 def summary_rows(table: pd.DataFrame, last_rows: list[Row], notes: list[str]) -> list[Row]:
     """Those of the last rows that only sum up the others. Each gets a note."""
-    numbers = table.select_dtypes("number").iloc[:, :ENOUGH_COLUMNS]
-    values = numbers.to_numpy(dtype=float, na_value=np.nan)
+    numbers = table.iloc[:, :ENOUGH_COLUMNS].select_dtypes("number")
+    columns = [column.to_numpy(dtype=float) for _, column in numbers.items()]
     for count in (2, 1):  # a row of sums and a row of means, or just one
         rows = last_rows[-count:]
         if len(last_rows) < count or len(table) < count + 2:
@@ -33,8 +33,8 @@ def summary_rows(table: pd.DataFrame, last_rows: list[Row], notes: list[str]) ->
         if count == 2 and not any(MEANS.search(_label(row)) for row in rows):
             continue
         odds = min(
-            _row_odds(values[:-count], last, row)
-            for last, row in zip(values[-count:], rows, strict=True)
+            _row_odds(_above_and_last(columns, count, place), last_rows[place])
+            for place in range(-count, 0)
         )
         if odds >= SURE:
             for row in rows:
@@ -53,18 +53,24 @@ def _label(row: Row) -> str:
     return " ".join(filter(is_word, row.cells[:ENOUGH_COLUMNS]))
 
 
+def _above_and_last(columns: list[Array], count: int, place: int) -> list[tuple[Array, float]]:
+    """Each column's numbers above the last `count` rows, and its number in the row at `place`."""
+    pairs = []
+    for column in columns:
+        above, last = column[:-count], float(column[place])
+        finite = np.isfinite(above)
+        if math.isfinite(last) and last != 0 and np.count_nonzero(finite) > 1:
+            pairs.append((above if finite.all() else above[finite], last))
+    return pairs
+
+
 @np.errstate(all="ignore")
-def _row_odds(above: Array, last: Array, row: Row) -> float:
+def _row_odds(columns: list[tuple[Array, float]], row: Row) -> float:
     """The odds against the row matching by chance, or 0 if it does not match."""
-    filled = np.flatnonzero(np.isfinite(last) & (last != 0))
-    columns = [(above[:, j][np.isfinite(above[:, j])], last[j]) for j in filled]
-    columns = [(values, value) for values, value in columns if len(values) > 1]
     if MEANS.search(_label(row)):
-        means = [
-            _close(values.mean(), value, _unit(np.array([value]))) for values, value in columns
-        ]
-        return SURE if means and 2 * sum(means) >= len(means) else 0
-    matches = [odds for values, value in columns if (odds := _column_odds(values, value))]
+        means = sum(_close(values.mean(), last, _last_place(last)) for values, last in columns)
+        return SURE if means > 0 and 2 * means >= len(columns) else 0
+    matches = [odds for values, last in columns if (odds := _column_odds(values, last))]
     if not matches:
         return 0
     called_sum, unlabelled = SUMS.search(_label(row)), not row.cells[0]
@@ -83,8 +89,8 @@ def _column_odds(values: Array, last: float) -> float:
     total = values.sum()
     if not _close(total, last, math.inf):
         return 0
-    unit = _unit(values)
-    rounding = unit * math.sqrt(len(values)) + _unit(np.array([last])) / 2
+    unit = _last_place(values)
+    rounding = unit * math.sqrt(len(values)) + _last_place(last) / 2
     if not _close(total, last, rounding):
         return 0
     sizes = np.abs(values[values != 0])
@@ -105,9 +111,9 @@ def _close(exact: float, typed: float, rounding: float) -> bool:
     return abs(exact - typed) <= min(rounding, MOST_ROUNDING * abs(typed)) + 1e-12 * abs(typed)
 
 
-def _unit(values: Array) -> float:
+def _last_place(values: Array | float) -> float:
     """The last decimal place that the values use, such as 0.01."""
     for places in range(FINEST_PLACES):
-        if (values.round(places) == values).all():
+        if np.all(np.round(values, places) == values):
             return 10.0**-places
     return 10.0**-FINEST_PLACES

@@ -59,7 +59,7 @@ def _not_text(encoding: str) -> str:
     )
 
 
-def first_sheet(file: Path) -> tuple[str, list[str]]:
+def first_sheet(file: Path, decimal: str) -> tuple[str, list[str]]:
     """A workbook's first sheet with anything on it, as CSV, and a note if there are others."""
     try:
         with zipfile.ZipFile(file) as archive:
@@ -77,4 +77,8 @@ def first_sheet(file: Path) -> tuple[str, list[str]]:
     notes = []
     if len(names) > 1:
         notes.append(f"Read only the sheet {name!r}. For another, save it as a file of its own.")
-    return sheet.to_csv(header=False, index=False, lineterminator="\n"), notes
+
+    def written(cell: object) -> str:
+        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
+
+    return sheet.map(written).to_csv(header=False, index=False, lineterminator="\n"), notes
