@@ -1,13 +1,15 @@
 """Every exercise: the stub, the solution, another right answer, and each known mistake."""
 
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-from course_utils.exercises import EXERCISES, exercise, progress
+from course_utils.exercises import EXERCISES, Exercise, exercise, progress
 
-m = 100  # as lesson 02 leaves it
+m, X, X_b, y = 100, np.ones((100, 1)), np.ones((100, 2)), np.ones(100)  # as a lesson leaves them
 
 
 def dot(a, b):
@@ -24,7 +26,7 @@ def my_ascent(gradient, start, eta):
 
 def my_descent(gradient, start, eta):
     theta = start.copy()
-    for _ in range(1000):
+    while True:
         yield theta.copy()
         theta -= eta * gradient(theta)
 
@@ -39,7 +41,43 @@ def my_oja(w, x, eta):
     return tuple(v / math.sqrt(dot(v, v)))
 
 
+def my_gradient_ascent(df, X, initial_w, eta, n_iters, epsilon):
+    w = unit(initial_w)
+    for _ in range(int(n_iters)):
+        new = unit(w + eta * df(w, X))
+        if abs(np.var(X @ new) - np.var(X @ w)) <= epsilon:
+            break  # and the last, tiny step is not kept
+        w = new
+    return list(w)
+
+
+def my_gradient_descent(X_b, y, initial_theta, eta, n_iters, epsilon=1e-8):
+    theta, losses = initial_theta.copy(), []
+    while True:
+        losses.append(np.linalg.norm(X_b @ theta - y) ** 2 / len(y))
+        if len(losses) > n_iters or (len(losses) > 1 and abs(losses[-2] - losses[-1]) < epsilon):
+            return theta
+        theta -= eta * np.array(my_gradient(theta, X_b, y))
+
+
+class MyModel:
+    def __init__(self):
+        self.intercept_ = self.coef_ = None
+
+    def fit_gd(self, X, y, eta=0.01, n_iters=1e4):
+        ones_last = np.c_[X, np.ones(len(X))]
+        theta = my_gradient_descent(ones_last, y, np.zeros(X.shape[1] + 1), eta, n_iters)
+        *self.coef_, self.intercept_ = theta
+        return self
+
+    def predict(self, X):
+        return [self.intercept_ + dot(row, self.coef_) for row in X]
+
+
 OTHER_WAYS = {
+    "gradient_ascent": my_gradient_ascent,
+    "gradient_descent": my_gradient_descent,
+    "linear_regression": MyModel,
     "step_downhill": lambda a, b, c: -b * c + a,
     "perfect_eta": 3 / 6,
     "first_row": (1 - 9 / 3, 10 - 90 / 3),
@@ -85,26 +123,43 @@ def unimplemented(*arguments):
     raise NotImplementedError
 
 
+class Stub:
+    def fit_gd(self, X, y, eta, n_iters):
+        return ...
+
+    def predict(self, X):
+        return ...
+
+
 @pytest.mark.parametrize("name", EXERCISES)
 class TestEveryExercise:
     def test_a_stub_is_not_attempted(self, name):
-        functions = [returns_dots, passes, unimplemented] + [yields_dots] * name.endswith("_steps")
+        functions = [returns_dots, passes, unimplemented]
+        if name.endswith("_steps"):
+            functions.append(yields_dots)
+        if name == "linear_regression":
+            functions.append(Stub)
         for stub in [..., *(functions if exercise(name).cases else [])]:
             feedback = exercise(name).check(stub)
             assert (feedback.status, feedback.passed) == ("Not attempted yet", False)
 
-    def test_the_solution_as_shown_passes(self, name):
-        shown, scope = exercise(name).solution().detail, {"np": np}
-        if exercise(name).cases:
-            exec(shown, scope)
-        assert exercise(name).check(scope.get(name) or eval(shown)).passed
+    def test_the_solution_passes_when_pasted_over_the_answer(self, name):
+        scope = {"np": np}
+        *hints, solution = exercise(name).check(returns_dots).folded
+        exec(
+            solution.detail if exercise(name).cases else f"returns_dots = {solution.detail}", scope
+        )
+        assert exercise(name).check(scope["returns_dots"]).passed
+        assert [hint.message for hint in hints] == exercise(name).hints
+        assert "import" not in solution.detail and "Array" not in solution.detail
 
     def test_another_right_answer_passes(self, name):
         assert exercise(name).check(OTHER_WAYS[name]).passed
 
     def test_each_mistake_gets_its_own_diagnosis(self, name):
-        mistakes = exercise(name).mistakes
-        assert [exercise(name).check(wrong).message for wrong in mistakes.values()] == [*mistakes]
+        for diagnosis, ways in exercise(name).mistakes.items():
+            for wrong in ways if isinstance(ways, tuple) else [ways]:
+                assert exercise(name).check(wrong).message == diagnosis
 
     def test_nonsense_is_feedback(self, name):
         answers = ["text", None, {}, [[1], [2, 3]], print, exit_now, lambda *_: "a", lambda *_: []]
@@ -161,6 +216,95 @@ def never_yields(gradient, start, eta):
         start = start - eta * gradient(start)
 
 
+def spins(X):
+    while True: pass  # fmt: skip  # noqa: E701
+
+
+def swallows(X):
+    while True:
+        try:
+            X = X + spins(X)
+        except:  # noqa: E722
+            continue
+
+
+def one_by_one(gradient, start, eta):
+    theta = start
+    while True:
+        yield theta
+        theta = theta.copy()
+        for j in range(len(theta)):
+            theta[j] = theta[j] - eta * gradient(theta)[j]
+
+
+def only_looks_renormalised(gradient, start, eta):
+    w = start
+    while True:
+        yield unit(w)
+        w = w + eta * gradient(w)
+
+
+def ten_steps(gradient, start, eta):
+    for _ in range(10):
+        yield start
+        start = start - eta * gradient(start)
+
+
+def returns_the_answer(gradient, start, eta):
+    for _ in range(100):
+        start = unit(start + eta * gradient(start))
+    return start
+
+
+def edited(name, old, new):
+    """The solution with one slip in it."""
+    *_, solution = exercise(name).check(returns_dots).folded
+    assert old in solution.detail
+    exec(solution.detail.replace(old, new), scope := {"np": np})
+    return scope["returns_dots"]
+
+
+STEP = "theta = theta - eta * gradient"
+EACH_J = (
+    "theta = theta.copy(); [theta.__setitem__(j, theta[j] - eta * 2 * "
+    "np.mean((X_b @ theta - y) * X_b[:, j])) for j in range(len(theta))]"
+)
+COLUMN_ONE = "X_b.T[np.minimum(range(len(theta)), 1)]"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("gradient_ascent", "w = w / np.linalg.norm(w)", "pass", "Renormalise it"),
+        ("gradient_ascent", "i_iter += 1", "pass", "ignores n_iters"),
+        ("gradient_ascent", "< n_iters", "<= n_iters", "one step too many"),
+        ("gradient_ascent", "break", "pass", "does not fire"),
+        ("gradient_ascent", "X @ last_w", "X @ w", "ends after its first step"),
+        ("gradient_ascent", "df(w, X)", "df(w)", "df(w, X)"),
+        ("gradient_ascent", "while i_iter < n_iters", "for _ in range(n_iters)", "int(n_iters)"),
+        ("gradient_descent", "X_b.T", COLUMN_ONE, "column 1"),
+        ("gradient_descent", "< n_iters", "< 1e4", "ignores n_iters"),
+        ("gradient_descent", "abs(change)", "change", "ends after its first step"),
+        ("gradient_descent", "< epsilon", "< 1e-8", "does not fire"),
+        ("gradient_descent", "    return", "        return", "ends after its first step"),
+        ("gradient_descent", STEP, EACH_J, "before you take the next one's slope"),
+        ("gradient_descent", STEP, "theta -= eta * gradient", "initial_theta in place"),
+        ("linear_regression", "return self\n", "pass\n", "`return self`"),
+        ("linear_regression", "X_b.T", COLUMN_ONE, "column 1"),
+        ("linear_regression", "int(n_iters)", "10_000", "ignores n_iters"),
+        ("linear_regression", STEP, EACH_J, "before you take the next one's slope"),
+        ("linear_regression", "self.coef_ =", "coef_ =", "self.coef_"),
+        ("linear_regression", "theta[1:]", "theta[1]", "theta[1:]"),
+        ("linear_regression", " + self.intercept_", "", "leaves out the intercept"),
+        ("linear_regression", "predict(self, X)", "predict(X)", "`self`"),
+    ],
+)
+def test_one_slip_in_a_whole_program(name, old, new, words):
+    feedback = exercise(name).check(edited(name, old, new))
+    assert not feedback.passed
+    assert words in feedback.message
+
+
 @pytest.mark.parametrize(
     ("name", "answer", "words"),
     [
@@ -185,7 +329,31 @@ def never_yields(gradient, start, eta):
         ("descent_steps", never_yields, "never ends"),
         ("descent_steps", lambda g, start, eta: start - eta * g(start, start), "only the point"),
         ("descent_steps", lambda g, start, eta: start - eta * g, "Call it"),
-        ("variance_gradient", lambda w, X: 2 / m * X.T @ (X @ w), "reads `m` from the notebook"),
+        ("variance_gradient", lambda w, X: 2 / m * X.T @ (X @ w), "You divided by 100"),
+        ("variance_gradient", lambda w, X: X.T @ (X @ w) / 50 / 3, "numbers differ"),
+        ("variance_gradient", lambda w, X: 2 * X.T(X @ w) / len(X), "X.T @ (...)"),
+        ("variance_gradient", lambda w, X: 2 * X.T @ X @ w[:, None] / len(X), "in a column"),
+        ("projected_variance", lambda w, X: np.sum((X @ w) ** 2) / 100, "You divided by 100"),
+        ("projected_variance", lambda w, X: np.mean(X @ w**2), "before it is squared"),
+        ("mse", lambda t, X_b, y: np.sum((X_b @ t - y) ** 2) / len(t), "len(X_b)"),
+        ("mse", lambda t, X_b, y: np.sum((X_b @ t - y) ** 2) / len(X), "len(X_b)"),
+        ("mse", lambda t, X_b, _: np.mean((X_b @ t - y) ** 2), "reads `y` from the notebook"),
+        ("hessian", lambda X_b: 2 * X_b.T @ X_b / len(X), "len(X_b)"),
+        ("demean", lambda X: X - X.mean, "with brackets"),
+        ("demean", lambda X: (X - X.mean(axis=0)).round, "with brackets"),
+        ("demean", spins, "never ends"),
+        ("demean", swallows, "never ends"),
+        ("descent_steps", one_by_one, "before you take the next one's slope"),
+        ("descent_steps", ten_steps, "ends after 10 points"),
+        ("descent_steps", lambda g, theta, eta: g(theta, X_b, y), "only the point"),
+        ("ascent_steps", only_looks_renormalised, "Renormalise w itself"),
+        ("ascent_steps", returns_the_answer, "asks for a generator"),
+        ("momentum_step", lambda s, g, eta, beta: beta * s - 0.1 * g, "eta of your own"),
+        ("r_squared", lambda y, p: abs(1 - np.mean((p - y) ** 2) / np.var(y)), "can be negative"),
+        ("oja_step", lambda w, x, eta: unit(w + 2 * eta * abs(x @ w) * x), "numbers differ"),
+        ("deflate", lambda X, w: X - np.sum(X @ w) * w, "sum of all the shadows"),
+        ("shrunk_gradient", (1, 000, 000), "commas"),
+        ("shrunk_gradient", 10 ^ 6, "10^6"),
         ("variance_gradient", lambda w, X: 2 * X @ (X @ w) / len(X), "needs .T"),
         ("projected_variance", lambda w, X: np.mean((X @ w) ^ 2), "not ^"),
         ("projected_variance", lambda w, X: (X @ w) ** 2, "a single number"),
@@ -223,6 +391,39 @@ def test_progress_follows_the_last_check():
         "✓ edge: correct",
         "· choose_k: not yet",
     ]
+
+
+def test_progress_takes_a_teachers_exercises_and_knows_what_it_has_not_seen():
+    def total(X):
+        return X.sum()
+
+    own = Exercise(total, hints=[], mistakes={}, cases=[(np.eye(2),)])
+    guess, other = Exercise(7, hints=[], mistakes={}, name="guess"), Exercise(1, [], {})
+    own.check(np.sum), other.check(...)
+    assert repr(progress(own, guess, other)).splitlines() == [
+        "Your checks. 1 of 3 passed.",
+        "✓ total: correct",
+        "· guess: not checked since the kernel started",
+        "· exercise 3: not attempted yet",
+    ]
+
+
+def test_cases_that_cannot_tell_two_mistakes_apart_name_neither():
+    mistakes = {"You squared.": lambda x: x**2, "You doubled.": lambda x: 2 * x}
+    own = Exercise(lambda x: x + 1, hints=[], mistakes=mistakes, cases=[(2.0,), (0.0,)])
+    assert own.check(lambda x: x + x).message.startswith("The numbers differ")
+
+
+def test_an_import_inside_an_answer_is_not_an_endless_loop():
+    code = """
+from course_utils.exercises import exercise
+def my_r_squared(y, predicted):
+    from sklearn.metrics import r2_score
+    return r2_score(y, predicted)
+assert exercise("r_squared").check(my_r_squared).passed
+import course_utils.estimators
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_an_unknown_name_lists_the_known_ones():

@@ -1,9 +1,15 @@
-"""Exercises that name the learner's mistake."""
+"""Exercises that name the learner's mistake.
 
-from . import pca, regression
-from .checker import Exercise, Feedback, source
+pca, regression, loops and steps set the exercises, from `solutions`, `cases` and `mistakes`.
+An `Exercise` runs an answer (`attempt`), judges it (`judging`, `advice`) and gives `feedback`.
+"""
 
-EXERCISES = pca.EXERCISES | regression.EXERCISES
+from . import loops, pca, regression, steps
+from .checker import Exercise
+from .feedback import Feedback, Status
+from .listing import source
+
+EXERCISES = pca.EXERCISES | regression.EXERCISES | loops.EXERCISES | steps.EXERCISES
 
 
 def exercise(name: str) -> Exercise:
@@ -13,14 +19,24 @@ def exercise(name: str) -> Exercise:
     return EXERCISES[name]
 
 
-def progress(*names: str) -> Feedback:
-    """Which of these exercises passed when last checked."""
-    latest = {name: exercise(name).last for name in names}
-    passed = sum(feedback.passed for feedback in latest.values())
-    rows = (f"{'✓' if f.passed else '·'} {name}: {f.status.lower()}" for name, f in latest.items())
-    return Feedback("Your checks", f"{passed} of {len(names)} passed.", "\n".join(rows))
+def progress(*exercises: str | Exercise) -> Feedback:
+    """How these exercises did when last checked. Give the course's by name, or your own."""
+    passed, rows = 0, []
+    for number, given in enumerate(exercises, start=1):
+        if isinstance(given, str):
+            name, last = given, exercise(given).last
+        else:
+            name, last = given.name or f"exercise {number}", given.last
+        if last is None:
+            rows.append(f"· {name}: not checked since the kernel started")
+        elif last.passed:
+            passed += 1
+            rows.append(f"✓ {name}: correct")
+        else:
+            rows.append(f"· {name}: {last.status.lower()}")
+    return Feedback(Status.SUMMARY, f"{passed} of {len(exercises)} passed.", "\n".join(rows))
 
 
 def show_source(*functions: object) -> None:
-    """Print the helper's own code, so that what a lesson shows is what it runs."""
-    print("\n\n\n".join(map(source, functions)))
+    """Print some functions' code, without their type annotations."""
+    print("\n\n\n".join(source(function) for function in functions))

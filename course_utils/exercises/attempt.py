@@ -2,76 +2,91 @@
 
 import contextlib
 import dis
-import inspect
+import functools
 import itertools
-import re
+import site
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
-from numbers import Number
+import weakref
+from collections.abc import Iterator
 from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
-STEPS = 4  # a loop is judged by its first iterates, since many wrong loops end in the right place
 DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-ADVICE = {
-    r"name '[mB]' is not": "The formula's letter is not defined yet. Count the rows with len().",
-    r"name 'direction' is not": "Import it first: from course_utils.pca import direction",
-    r"^gradient\(\) takes": "This `gradient` already knows the data. Give it only the point.",
-    r"operand.*'function'": "You used a function as if it were a number. Call it, with brackets.",
-    r"bitwise_xor|for \^": "In Python, a power is written **, not ^.",
-    r"^matmul|not aligned": (
-        "The two sides of a product do not fit: the left needs as many columns as the right has "
-        "rows. Check their order, and whether one needs .T."
-    ),
-    r"could not be broadcast": (
-        "Two shapes do not match. *, /, + and - work entry by entry; the matrix product is @."
-    ),
-    r"never ends": "Your code is still running after a million lines, so it was stopped.",
-}
+LIBRARIES: list[Path | str] = [
+    Path(__file__).parents[1],  # this course
+    Path(contextlib.__file__).parent,  # Python's own
+    Path(np.__file__).parents[1],
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+]
 
 
 class NotAttempted(Exception):
     """The `...` of the stub is still there."""
 
 
-class Overwritten(Exception):
-    """A loop changed an iterate after yielding it."""
+class Mistake(Exception):
+    """A fault that shows while an answer runs. The message is its diagnosis."""
 
 
 class Endless(BaseException):
-    """Not an Exception, so that a learner's own `except` cannot swallow it."""
+    """Not an Exception, so that a learner's `except Exception` lets it through."""
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_learners(filename: str) -> bool:
+    in_library = any(Path(filename).is_relative_to(folder) for folder in LIBRARIES)
+    return not in_library and not filename.startswith("<frozen")
+
+
+@functools.lru_cache(maxsize=64)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """Python 3.11 reports no new line in a one-line `while True: pass`."""
+    jumps = [op for op in dis.get_instructions(code) if op.opname == "JUMP_BACKWARD"]
+    return any(op.argval == op.offset for op in jumps)
 
 
 @contextlib.contextmanager
 def patience(lines: int = 1_000_000) -> Iterator[None]:
-    """End a loop that would hang the notebook."""
-    counted, before = itertools.count(), sys.gettrace()
+    """End a loop that would hang the notebook. Only the learner's own lines are counted."""
+    counted, before, watching = itertools.count(), sys.gettrace(), True
+    caller = sys._getframe(2)  # the frame of the `with` statement
 
-    def trace(*_: Any) -> Any:
+    def on_call(frame: FrameType, *_: object) -> Any:
+        if not _is_learners(frame.f_code.co_filename):
+            return None
+        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+        return on_line
+
+    def on_line(frame: FrameType, *_: object) -> Any:
         if next(counted) > lines:
-            raise Endless("this loop never ends. Is a `yield` or a `return` missing from it?")
-        return trace
+            raise endless()
+        return on_line
 
-    sys.settrace(trace)
+    def endless() -> Endless:
+        error = Endless("this loop never ends.")
+        # Raising switches tracing off. If a bare `except` discards the error, switch it on again.
+        weakref.finalize(error, resume)
+        return error
+
+    def resume() -> None:
+        if watching:
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                if frame is caller:
+                    break
+                frame.f_trace = on_call(frame)
+            sys.settrace(on_call)
+
+    sys.settrace(on_call)
     try:
         yield
     finally:
+        watching = False
         sys.settrace(before)
-
-
-def first_iterates(steps: Iterable[Any]) -> list[Any]:
-    yielded = [(point, np.array(point)) for point in itertools.islice(steps, STEPS)]
-    if any(point is ... for point, _ in yielded):
-        raise NotAttempted
-    if any(np.array(point).tobytes() != as_it_was.tobytes() for point, as_it_was in yielded):
-        raise Overwritten(
-            "You changed an array in place after yielding it, so a list of your steps forgets "
-            "where it has been. Build a new array: a = a + b does, while a += b overwrites."
-        )
-    return [point for point, _ in yielded]
 
 
 def call(function: Any, *arguments: Any) -> Any:
@@ -92,28 +107,10 @@ def _is_empty(function: Any) -> bool:
 
 def explain_error(error: BaseException) -> str:
     """The error and the learner's line that raised it, with no frames of ours or of numpy's."""
-    libraries = [Path(file).parents[1] for file in (__file__, np.__file__)]
-    theirs = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not any(map(Path(frame.filename).is_relative_to, libraries))
-    ]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if _is_learners(frame.filename)]
     text = f"{type(error).__name__}: {error}"
     if not theirs:
         return text
-    return f"{text}\nin {theirs[-1].name}, line {theirs[-1].lineno}:  {theirs[-1].line}"
-
-
-def advise(error: BaseException) -> str:
-    """What a beginner's error usually means."""
-    meant = (advice for pattern, advice in ADVICE.items() if re.search(pattern, str(error)))
-    return next(meant, "Your code raised an error.")
-
-
-def borrowed_values(function: Any) -> list[str]:
-    """The notebook's numbers and arrays that a function reads in place of its arguments."""
-    codes, names = [getattr(function, "__code__", None)], set()
-    for code in filter(None, codes):
-        codes += filter(inspect.iscode, code.co_consts)
-        names |= {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
-    return sorted(n for n in names if isinstance(function.__globals__.get(n), Number | np.ndarray))
+    last = theirs[-1]
+    return f"{text}\nin {last.name}, line {last.lineno}:  {last.line}"

@@ -1,45 +1,20 @@
 """The exercises on PCA: lessons 01 to 04, 07 and 08."""
 
-from collections.abc import Callable, Iterator
-
 import numpy as np
 
-from .._arrays import Array
-from ..optimize import Gradient
-from ..pca import ascent_steps, demean, direction, projected_variance, variance_gradient
-from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops
+from ..pca import direction
+from .cases import SHAPES, directions, numbers, tables
 from .checker import Exercise
-
-
-def eta_for(X: Array) -> float:
-    return 1 / X.var(axis=0).sum()
-
-
-def oja_step(w: Array, x: Array, eta: float) -> Array:
-    return direction(w + eta * 2 * (x @ w) * x)
-
-
-def deflate(X: Array, w: Array) -> Array:
-    return X - np.outer(X @ w, w)
-
-
-def rebuild(Z: Array, W: Array, mean: Array) -> Array:
-    return Z @ W + mean
-
-
-def _ascent(at_start: Callable[[Array], Array], after_step: Callable[[Array], Array]) -> object:
-    def steps(gradient: Gradient, start: Array, eta: float) -> Iterator[Array]:
-        w = at_start(start)
-        while True:
-            yield w
-            w = after_step(w + eta * gradient(w))
-
-    return steps
-
-
-# Whole numbers still, since each column of X is first scaled by m.
-CENTRED = [demean(X * len(X)) for X in tables()]
-W_AND_X = [(direction(vector(X.shape[1])), X) for X in CENTRED]
+from .mistakes import wrong_divisors
+from .solutions import (
+    deflate,
+    demean,
+    eta_for,
+    oja_step,
+    projected_variance,
+    rebuild,
+    variance_gradient,
+)
 
 EXERCISES = {
     "first_row": Exercise(
@@ -85,13 +60,12 @@ EXERCISES = {
     ),
     "projected_variance": Exercise(
         projected_variance,
-        cases=W_AND_X,
+        cases=directions(),
         hints=["X @ w gives all m projections at once.", "Square them, add up, divide by len(X)."],
-        mistakes=wrong_divisors(projected_variance, table=1)
+        mistakes=wrong_divisors(projected_variance, "X")
         | {
-            "You got 0, the mean of the projections. Square each one first, and then add up.": (
-                lambda w, X: 0.0
-            ),
+            "You got 0. X's columns have mean 0, so whatever is added up before it is squared "
+            "cancels. Square each projection first: (X @ w) ** 2.": (lambda w, X: 0.0),
             "That is the standard deviation. The variance has no square root.": (
                 lambda w, X: np.std(X @ w)
             ),
@@ -109,18 +83,19 @@ EXERCISES = {
         hints=["What happens to one projection, x · w?", "It doubles. Then f squares it."],
         mistakes={
             "The projections double, but f squares them.": 2,
+            "That is 0. If you typed 2^2: in Python, a power is written **.": 0,
             "The direction is the same, but f's formula feels w's length too.": 1,
         },
     ),
     "variance_gradient": Exercise(
         variance_gradient,
-        cases=W_AND_X,
+        cases=directions(),
         hints=[
             "Start with the projections, X @ w: one number per row.",
             "X.T @ (those) multiplies each column by them and adds up: one number per column.",
             "That leaves the 2, and the division by len(X).",
         ],
-        mistakes=wrong_divisors(variance_gradient, table=1)
+        mistakes=wrong_divisors(variance_gradient, "X")
         | {
             "You added the slopes into one number. A gradient keeps one for each column.": (
                 lambda w, X: variance_gradient(w, X).sum()
@@ -150,30 +125,6 @@ EXERCISES = {
             "You left eta out: the step is 0.5 times the gradient.": [0.53, 0.848],
         },
     ),
-    "ascent_steps": Exercise(
-        ascent_steps,
-        cases=loop_cases("w"),
-        hints=[
-            "Before the loop: w = direction(start).",
-            "Inside `while True:`, first `yield w`, and then work out the next w.",
-            "The next w is w + eta * gradient(w), passed through direction().",
-        ],
-        mistakes=wrong_loops(ascent_steps, "Ascent adds the gradient.")
-        | {
-            "The length of your w drifts away from 1: you forgot to renormalise after each step.": (
-                _ascent(direction, np.copy)
-            ),
-            "You ask for the gradient at `start` every time. Ask for it at the current w.": (
-                lambda gradient, start, eta: ascent_steps(lambda _: gradient(start), start, eta)
-            ),
-            "No w has length 1: you forgot to renormalise, at the start and after each step.": (
-                _ascent(np.copy, np.copy)
-            ),
-            "Your first w does not have length 1. Renormalise the start too.": (
-                _ascent(np.copy, direction)
-            ),
-        },
-    ),
     "line_direction": Exercise(
         [0.8, 0.6],
         why="Along the line, (1, 0.75) has length 1.25. Demeaning removes the 3.",
@@ -197,11 +148,13 @@ EXERCISES = {
             "X appears twice, and the two factors multiply. They do not add.": 2000,
             "w keeps its length, but the gradient is made from X too.": 1,
             "The right idea. Give how many times smaller it is, as a number above 1.": 1e-6,
+            "That is 12, which is what Python makes of 10^6. A power is written **.": 10 ^ 6,
+            "That is 1002, which is what Python makes of 1000^2. A power is **.": 1000 ^ 2,
         },
     ),
     "eta_for": Exercise(
         eta_for,
-        cases=[(X / 10,) for X in CENTRED],
+        cases=[(X,) for _, X in directions()],
         hints=["X.var(axis=0) gives each column's variance.", "Add those up, and take 1 over it."],
         mistakes={
             "That is the total variance. eta is 1 over it.": lambda X: 1 / eta_for(X),
@@ -219,8 +172,11 @@ EXERCISES = {
     ),
     "oja_step": Exercise(
         oja_step,
-        cases=[(direction(vector(n)), vector(n, seed=3), 0.1) for n in (2, 3, 5)],
-        hints=["With one row, the gradient is 2 (x · w) x.", "Step along it, then direction()."],
+        cases=[
+            (w, numbers(len(w), seed=70 + i), 1 / (20 + 5 * i))
+            for i, (w, _) in enumerate(directions())
+        ],
+        hints=["With one row, the gradient is 2 (x · w) x.", "Step along it, then renormalise."],
         mistakes={
             "The result's length is not 1. Renormalise: divide the new v by its own length.": (
                 lambda w, x, eta: w + eta * 2 * (x @ w) * x
@@ -239,7 +195,7 @@ EXERCISES = {
     ),
     "deflate": Exercise(
         deflate,
-        cases=[(X, w) for w, X in W_AND_X],
+        cases=[(X, w) for X, (w, _) in zip(tables(), directions(), strict=True)],
         hints=[
             "Row x has the shadow (x @ w) * w. Subtract each row's shadow from it.",
             "np.outer(X @ w, w) is the table of all the shadows.",
@@ -249,6 +205,9 @@ EXERCISES = {
             "X came back unchanged. Collect the new rows, and return those.": lambda X, w: X,
             "np.outer's arguments are swapped. The projections go first, to give a row each.": (
                 lambda X, w: X - np.outer(w, X @ w)
+            ),
+            "You subtracted the sum of all the shadows from every row. Each row has its own.": (
+                lambda X, w: X - np.sum(X @ w) * w
             ),
             "You added the shadows. Subtract them.": lambda X, w: X + np.outer(X @ w, w),
             "(X @ w) * w pairs m numbers with n. Use np.outer, to get a row per sample.": (
@@ -261,7 +220,10 @@ EXERCISES = {
     ),
     "rebuild": Exercise(
         rebuild,
-        cases=[(X[:, :-1], np.linalg.qr(X.T).Q.T[:-1].round(1), X[0]) for X in tables()],
+        cases=[
+            (numbers((m, k), 80 + m), numbers((k, n), 90 + m) / 4, numbers(n, 100 + m))
+            for (m, n), k in zip(SHAPES, [1, 4, 2, 3, 2, 5, 2], strict=True)
+        ],
         hints=["Z @ W blends the components for every row.", "What was subtracted at the start?"],
         mistakes={
             "You forgot to add the mean back.": lambda Z, W, mean: Z @ W,

@@ -3,46 +3,34 @@
 import numpy as np
 
 from .._arrays import Array
-from ..pca import ascent_steps
-from ..regression import add_ones, descent_steps, mse, mse_gradient
-from .cases import loop_cases, tables, vector, wrong_divisors, wrong_loops
+from . import mistakes
+from .cases import fits, numbers
 from .checker import Exercise
-
-
-def step_downhill(theta: float, slope: float, eta: float) -> float:
-    return theta - eta * slope
-
-
-def hessian(X_b: Array) -> Array:
-    return 2 * X_b.T @ X_b / len(X_b)
-
-
-def momentum_step(last_step: Array, g: Array, eta: float, beta: float) -> Array:
-    return beta * last_step - eta * g
-
-
-def rows_gradient(theta: Array, X_b: Array, y: Array, rows: list[int]) -> Array:
-    return mse_gradient(theta, X_b[rows], y[rows])
-
-
-def r_squared(y: Array, predicted: Array) -> float:
-    return 1 - np.sum((y - predicted) ** 2) / np.sum((y - y.mean()) ** 2)
+from .mistakes import wrong_divisors
+from .solutions import (
+    hessian,
+    momentum_step,
+    mse,
+    mse_gradient,
+    r_squared,
+    rows_gradient,
+    step_downhill,
+)
 
 
 def _all_pairs(theta: Array, X_b: Array, y: Array) -> Array:
     return (X_b @ theta)[:, None] - y
 
 
-FITS = [(vector(X.shape[1]), add_ones(X[:, 1:]), vector(len(X), seed=3)) for X in tables()]
 BROADCAST = (
-    "An (m, 1) column met an (m,) array, and numpy broadcast them into an m × m table{}. "
+    "An (m, 1) column met an (m,) array, and numpy broadcast them into an m × m table. "
     "Keep the predictions and y both flat: no reshape is needed."
 )
 
 EXERCISES = {
     "step_downhill": Exercise(
         step_downhill,
-        cases=[(1.0, -4.0, 0.1), (5.0, 4.0, 0.25), (-2.0, 7.0, 0.3)],
+        cases=[(1.5, -4.2, 0.1), (5.2, 3.5, 0.25), (-2.4, 7.3, 0.3), (-2 / 3, -9 / 7, 1 / 70)],
         hints=["The move is eta times the slope.", "Downhill is against the slope: subtract."],
         mistakes={
             "You step the wrong way, uphill. Subtract.": lambda t, slope, eta: t + eta * slope,
@@ -65,13 +53,13 @@ EXERCISES = {
     ),
     "mse": Exercise(
         mse,
-        cases=FITS,
+        cases=fits(),
         hints=["X_b @ theta gives all the predictions.", "Subtract y, square, and take the mean."],
-        mistakes=wrong_divisors(mse, table=1)
+        mistakes=wrong_divisors(mse, "X_b")
         | {
-            BROADCAST.format(" of errors"): lambda *case: np.mean(_all_pairs(*case) ** 2),
-            BROADCAST.format(", which you summed"): (
-                lambda t, X_b, y: np.sum(_all_pairs(t, X_b, y) ** 2) / len(y)
+            BROADCAST: (
+                lambda *case: np.mean(_all_pairs(*case) ** 2),
+                lambda t, X_b, y: np.sum(_all_pairs(t, X_b, y) ** 2) / len(y),
             ),
             "You forgot to square the errors, so they cancel.": (
                 lambda t, X_b, y: np.mean(X_b @ t - y)
@@ -91,26 +79,19 @@ EXERCISES = {
     ),
     "mse_gradient": Exercise(
         mse_gradient,
-        cases=FITS,
+        cases=fits(),
         hints=[
             "Which column should the slope for theta[j] use?",
             "Column j. X_b.T @ errors multiplies every column by the errors and adds up.",
             "The errors are X_b @ theta - y, and the factor is 2 / len(y).",
         ],
-        mistakes=wrong_divisors(mse_gradient, table=1)
+        mistakes=wrong_divisors(mse_gradient, "X_b")
         | {
-            "You read column 1 for every parameter after the intercept. That is right with one "
-            "feature and wrong with two: the slope for theta[j] needs column j.": (
-                lambda t, X_b, y: mse_gradient(t, X_b, y)[np.minimum(np.arange(len(t)), 1)]
-            ),
-            "You read column 1 for every parameter, even the intercept. theta[j] needs column j.": (
-                lambda t, X_b, y: np.full(len(t), mse_gradient(t, X_b, y)[1])
-            ),
-            BROADCAST.format(" (prediction as the column)"): (
-                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y)
-            ),
-            BROADCAST.format(" (y as the column)"): (
-                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y)
+            mistakes.COLUMN_ONE: mistakes.column_one,
+            mistakes.ONLY_COLUMN_ONE: mistakes.only_column_one,
+            BROADCAST: (
+                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y),
+                lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y),
             ),
             "You added the slopes into one number. A gradient keeps one for each parameter.": (
                 lambda *case: mse_gradient(*case).sum()
@@ -120,28 +101,11 @@ EXERCISES = {
             ),
         },
     ),
-    "descent_steps": Exercise(
-        descent_steps,
-        cases=loop_cases("theta"),
-        hints=[
-            "It is lesson 03's loop, with one sign changed and one thing left out.",
-            "Inside `while True:`, yield theta, then set theta = theta - eta * gradient(theta).",
-        ],
-        mistakes=wrong_loops(descent_steps, "Descent subtracts the gradient.")
-        | {
-            "You renormalise, as in lesson 03. Here theta may have any length.": (
-                lambda gradient, start, eta: ascent_steps(gradient, start, -eta)
-            ),
-            "You start from zeros. Start from the `start` that you are given.": (
-                lambda gradient, start, eta: descent_steps(gradient, 0 * start, eta)
-            ),
-        },
-    ),
     "hessian": Exercise(
         hessian,
-        cases=[(X_b,) for _, X_b, _ in FITS],
+        cases=[(X_b,) for _, X_b, _ in fits()],
         hints=["It has a row and a column for each parameter.", "X_b.T @ X_b, times 2, over m."],
-        mistakes=wrong_divisors(hessian, table=0)
+        mistakes=wrong_divisors(hessian, "X_b")
         | {
             "The transpose is on the wrong side: that is m × m.": lambda X: 2 * X @ X.T / len(X),
             "* multiplies entry by entry. The matrix product is @.": lambda X: 2 * X.T * X / len(X),
@@ -160,11 +124,16 @@ EXERCISES = {
     "momentum_step": Exercise(
         momentum_step,
         cases=[
-            (vector(n), vector(n, seed=3), 0.1, beta) for n, beta in [(2, 0.9), (3, 0.6), (4, 0.3)]
+            (numbers(n, seed=n), numbers(n, seed=10 + n), eta, beta)
+            for n, eta, beta in [(2, 0.2, 0.9), (3, 0.05, 0.6), (9, 1 / 70, 3 / 7)]
         ],
         hints=["Plain descent's step is -eta * g.", "Add beta times the last step to it."],
         mistakes={
             "You step the wrong way. Subtract eta * g.": lambda s, g, eta, b: b * s + eta * g,
+            "You use an eta of your own. Use the one that is passed in.": (
+                lambda s, g, eta, b: b * s - 0.1 * g,
+                lambda s, g, eta, b: b * s - 0.01 * g,
+            ),
             "You kept all of the last step. Keep beta of it.": lambda s, g, eta, b: s - eta * g,
             "That is plain descent. Add beta times the last step.": lambda s, g, eta, b: -eta * g,
             "You scaled the gradient by 1 - beta, as some books do. Ours does not.": (
@@ -174,7 +143,7 @@ EXERCISES = {
     ),
     "rows_gradient": Exercise(
         rows_gradient,
-        cases=[(*fit, np.arange(len(fit[2]) - 1, -1, -2)) for fit in FITS],
+        cases=[(*fit, np.arange(len(fit[2]) - 1, -1, -2)) for fit in fits()],
         hints=["A gradient is a mean. Over how many rows, here?", "Divide by len(rows)."],
         mistakes={
             "You add up the batch's rows but divide by all m. Divide by the batch's size.": (
@@ -199,10 +168,15 @@ EXERCISES = {
     ),
     "r_squared": Exercise(
         r_squared,
-        cases=[(y, y + vector(len(y)) / 4) for _, _, y in FITS],
+        # Some of these predictions are worse than the mean.
+        cases=[(y, y + numbers(len(y), seed=i) * (1 + i) / 4) for i, (*_, y) in enumerate(fits())],
         hints=["You need two sums of squares.", "Top: y - predicted. Bottom: y - y.mean()."],
         mistakes={
             "That is the share left unexplained. Take 1 minus it.": lambda *c: 1 - r_squared(*c),
+            "R² can be negative, for a model that is worse than the mean. Keep its sign.": (
+                lambda *case: abs(r_squared(*case)),
+                lambda *case: max(r_squared(*case), 0),
+            ),
             "The baseline is y's spread, not the predictions'.": lambda y, p: r_squared(p, y),
             "The baseline must be measured from y's mean, not from 0.": (
                 lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum(y**2)

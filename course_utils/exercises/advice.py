@@ -1,0 +1,80 @@
+"""What a beginner's error usually means."""
+
+import dis
+import inspect
+import re
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+ENDLESS = (
+    "Your code was still running after a million lines, so it was stopped. "
+    "What is meant to end this loop, or to yield from it?"
+)
+# Errors in how a line is written, which no other data would mend.
+WRITING = {
+    r"name '[mB]' is not": "The formula's letter is not defined yet. Count the rows with len().",
+    r"name 'direction' is not": "Import it first: from course_utils.pca import direction",
+    r"name '\w+' is not": (
+        "Python does not know that name. Check its spelling. If it comes from a cell above, "
+        "run that cell: a restart forgets everything."
+    ),
+    r"^gradient\(\) (takes|got)": "This `gradient` already knows the data. Give it only the point.",
+    r"^df\(\) (takes|missing)": "`df` needs the direction and the data: df(w, X).",
+    r"operand.*'\w*(function|method)'|(function|method)' object (has no|is not)": (
+        "You used a function as if it were its result. Call it, with brackets, as in X.mean()."
+    ),
+    r"'(numpy\.\w+|int|float)' object is not callable": (
+        "Brackets straight after a value try to call it. To multiply, write the operator: "
+        "X.T @ (...) for a matrix product, and 2 * (...) for a number."
+    ),
+    r"bitwise_xor|for \^": "In Python, a power is written **, not ^.",
+    r"'float' object cannot be interpreted as an integer": (
+        "A whole number is needed here, and Python counts even 1e4 as a float. "
+        "For a loop, write range(int(n_iters)), or use `while`."
+    ),
+    r"takes \d+ positional argument": (
+        "A function was given more arguments than it takes. Keep those in the exercise's "
+        "`def` line, and remember that a method's first is `self`."
+    ),
+}
+SHAPES = {
+    r"^matmul|not aligned": (
+        "The two sides of a product do not fit: the left needs as many columns as the right has "
+        "rows. Check their order, and whether one needs .T."
+    ),
+    r"could not be broadcast": (
+        "Two shapes do not match. *, /, + and - work entry by entry; the matrix product is @."
+    ),
+}
+
+
+def about_writing(error: BaseException) -> str:
+    return _look_up(WRITING, error)
+
+
+def about_shapes(error: BaseException) -> str:
+    return _look_up(SHAPES, error) or "Your code raised an error."
+
+
+def _look_up(meanings: dict[str, str], error: BaseException) -> str:
+    for pattern, meaning in meanings.items():
+        if re.search(pattern, str(error)):
+            return meaning
+    return ""
+
+
+def borrowed_values(answer: Any) -> list[str]:
+    """The notebook's numbers and arrays that a function, or a class's methods, read."""
+    parts = vars(answer).values() if inspect.isclass(answer) else [answer]
+    borrowed = set()
+    for function in filter(inspect.isfunction, parts):
+        codes = [function.__code__]
+        for code in codes:  # which grows, by the comprehensions and functions inside
+            codes.extend(filter(inspect.iscode, code.co_consts))
+            for op in dis.get_instructions(code):
+                value = function.__globals__.get(op.argval) if op.opname == "LOAD_GLOBAL" else None
+                if isinstance(value, Number | np.ndarray):
+                    borrowed.add(op.argval)
+    return sorted(borrowed)
