@@ -279,6 +279,7 @@ COLUMN_ONE = "X_b.T[np.minimum(range(len(theta)), 1)]"
         ("gradient_ascent", "i_iter += 1", "pass", "ignores n_iters"),
         ("gradient_ascent", "< n_iters", "<= n_iters", "one step too many"),
         ("gradient_ascent", "break", "pass", "does not fire"),
+        ("gradient_ascent", "w = w + eta", "w += eta", "does not fire"),
         ("gradient_ascent", "X @ last_w", "X @ w", "ends after its first step"),
         ("gradient_ascent", "df(w, X)", "df(w)", "df(w, X)"),
         ("gradient_ascent", "while i_iter < n_iters", "for _ in range(n_iters)", "int(n_iters)"),

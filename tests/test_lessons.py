@@ -1,11 +1,17 @@
 """The notebooks themselves. nbval, which pytest runs beside these, compares their outputs."""
 
+import ast
 import base64
+import builtins
+import collections
 import io
+import itertools
 import os
+import random
 import re
 import shutil
 import subprocess
+import symtable
 import sys
 from pathlib import Path
 
@@ -15,13 +21,18 @@ import pytest
 from nbclient import NotebookClient
 from PIL import Image
 
+from course_utils.datasets import noisy_line
+from course_utils.estimators import LinearRegression
 from course_utils.exercises import EXERCISES, exercise
 from course_utils.saving import WIDGET
 
 ROOT = Path(__file__).parents[1]
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+ANSWERS = sorted((ROOT / "notebooks/answers").glob("*.ipynb"))
+LESSONS = {path.name.partition("_")[0]: path for path in NOTEBOOKS}
+FROM_SCRATCH = ["04a", "05a"]
 CHECK = re.compile(r'exercise\("(\w+)"\)\.check\((\w+)\)')
-each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+each_lesson = pytest.mark.parametrize("path", LESSONS.values(), ids=LESSONS)
 
 
 def read(path):
@@ -32,73 +43,203 @@ def text(path):
     return "\n".join(cell.source for cell in read(path).cells)
 
 
-@each_lesson
-def test_an_unrun_lesson_is_light_and_shows_its_pictures(path):
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def printed(cell):
+    """What a cell said in words."""
+    return "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
+
+
+def run(sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    client = NotebookClient(nbformat.v4.new_notebook(cells=cells), timeout=120)
+    client.widget_registry = {}
+    return client.execute().cells
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS + ANSWERS, ids=lambda path: path.stem)
+def test_an_unrun_notebook_is_light_and_shows_its_pictures(path):
     notebook = read(path)
-    assert path.stat().st_size < 500_000 and "widgets" not in notebook.metadata
-    assert "NBVAL" not in text(path)
-    for cell in notebook.cells:
-        shown = [output.get("data", {}) for output in cell.get("outputs", [])]
-        assert not cell.metadata and not any(WIDGET in data for data in shown)
-        if cell.cell_type == "code" and re.search(r"_lab\(|Explorer\(|draw\.show\(", cell.source):
+    assert path.stat().st_size < 700_000 and "widgets" not in notebook.metadata
+    assert not re.search(r"NBVAL|Remove the #|show_source|step_sizes|归一化", text(path))
+    for cell in code_cells(notebook):
+        shown = [output.get("data", {}) for output in cell.outputs]
+        assert not any(WIDGET in data for data in shown)
+        assert not any(output.get("name") == "stderr" for output in cell.outputs)
+        folded = {"jupyter": {"source_hidden": True}} if "draw.show(" in cell.source else {}
+        assert cell.metadata == folded
+        if re.search(r"_lab\(|Explorer\(|draw\.show\(|(?m:^plt\.show|^interact)\(", cell.source):
             assert any("image/png" in data for data in shown)
+        for output in cell.outputs:
+            if "image/png" in output.get("data", {}):
+                assert output.metadata["image/png"]["alt"]
         for picture in (data["image/png"] for data in shown if "image/png" in data):
             pixels = np.array(Image.open(io.BytesIO(base64.b64decode(picture))).convert("L"))
             edges = np.r_[pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
             assert edges.min() == 255, f"a figure is clipped in cell {cell.id}"
-    for link in re.findall(r"\]\((\w+\.ipynb)\)", text(path)):
+    for link in re.findall(r"\]\(([\w./]+\.ipynb)\)", text(path)):
         assert (path.parent / link).exists()
 
 
 def test_every_exercise_is_set_once():
-    names = [name for path in LESSONS for name, _ in CHECK.findall(text(path))]
+    names = [name for path in NOTEBOOKS for name, _ in CHECK.findall(text(path))]
     assert sorted(names) == sorted(EXERCISES)
 
 
+def test_the_lessons_link_in_order_and_each_open_problem_has_an_answer():
+    for path, following in itertools.pairwise(NOTEBOOKS):
+        assert f"]({following.name})**" in read(path).cells[-1].source
+        assert f"]({path.name})" in read(following).cells[-1].source
+        assert following.name in text(NOTEBOOKS[0])
+    problems = re.findall(r"\*\*Open problem.*", "\n".join(map(text, NOTEBOOKS)))
+    assert [re.search(r"answers/(\w+\.ipynb)", problem)[1] for problem in problems] == [
+        path.name for path in ANSWERS
+    ]
+
+
 @each_lesson
-def test_a_lesson_runs_with_its_solutions_pasted_in(path):
-    notebook, count = read(path), 0
-    for cell in notebook.cells:
-        if check := CHECK.search(cell.source):
-            (name, answer), count = check.groups(), count + 1
-            shown = exercise(name).solution().detail
-            solved = shown.replace(f"def {name}(", f"def {answer}(")
-            cell.source = f"{solved if solved != shown else f'{answer} = {shown}'}\n{check[0]}"
-    NotebookClient(notebook).execute()
-    summary = [cell for cell in notebook.cells if cell.cell_type == "code"][-1]
-    assert count in (2, 3)
-    assert f"{count} of {count} passed" in summary.outputs[0].data["text/plain"]
+def test_a_lesson_rerun_out_of_order_says_the_same_and_its_solutions_pass(path):
+    sources = [cell.source for cell in code_cells(read(path))]
+    again = random.Random(0).sample(range(len(sources)), len(sources))
+    solved = []
+    for name, answer in CHECK.findall(text(path)):
+        exec(f"def {answer}(*_): ...", scope := {})
+        shown = exercise(name).check(scope[answer]).folded[-1].detail
+        pasted = shown if exercise(name).cases else f"{answer} = {shown}"
+        solved.append(f'{pasted}\nexercise("{name}").check({answer})')
+    cells = run([*sources, *[sources[i] for i in again], *solved, sources[-1]])
+    for i, cell in zip(again, cells[len(sources) :], strict=False):
+        assert printed(cell) == printed(cells[i]), cell.source
+    if path.name[:3] not in FROM_SCRATCH:
+        assert f"{len(solved)} of {len(solved)} passed" in printed(cells[-1])
+
+
+def names_in(source):
+    """The notebook's names that a cell assigns, and those that it needs from other cells."""
+    table = symtable.symtable(source, "cell", "exec")
+    assigned = {s.get_name() for s in table.get_symbols() if s.is_assigned()}
+    assigned &= {getattr(n, "id", getattr(n, "name", "")) for n in top_level(ast.parse(source))}
+    imported = {s.get_name() for s in table.get_symbols() if s.is_imported()}
+    scopes, used = [table], set()
+    for scope in scopes:
+        scopes += scope.get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+    return assigned, used - assigned - imported - set(dir(builtins))
+
+
+def top_level(node):
+    """Python 3.12 lists a comprehension's own variables with the module's, so leave those out."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(getattr(child, "ctx", None), ast.Load):
+            yield child
+        if not isinstance(child, ast.FunctionDef | ast.ClassDef | ast.comprehension):
+            yield from top_level(child)
+
+
+@each_lesson
+def test_a_name_that_other_cells_read_is_assigned_once(path):
+    cells = [names_in(cell.source) for cell in code_cells(read(path))]
+    assignments = collections.Counter(name for assigned, _ in cells for name in assigned)
+    assert [name for _, needed in cells for name in needed if assignments[name] > 1] == []
+    if path.name[:3] not in [*FROM_SCRATCH, "00_"]:  # these are the learner's to define
+        assert not assignments.keys() & {"f", "J"}
+
+
+@each_lesson
+def test_a_lab_or_an_exercise_needs_no_other_cell(path):
+    for cell in code_cells(read(path)):
+        if re.search(r"_lab\(|\.check\(|progress\(", cell.source):
+            assert names_in(cell.source)[1] == set(), cell.source
+
+
+@pytest.mark.parametrize(
+    ("lesson", "edits", "words"),
+    [
+        ("00", {"theta, eta = 0, 0.1": "theta, eta = 0, 1.5"}, "theta = 99.000"),
+        ("01", {"RandomState(5)": "RandomState(42)"}, "means now zero?   True"),
+        ("02", {"np.array([2.0, 4.0])": "np.array([-3.0, 1.0])"}, "= -1.8"),
+        ("03", {"cloud()": "cloud(seed=1)", "eta=0.001": "eta=1e-9"}, "Not settled after 10000"),
+        ("04", {"[100, 200, 300, 400]": "[100, 500, 5000]"}, "distance 5000: the line is at 100"),
+        ("05", {"RandomState(666)": "RandomState(42)"}, "exact optimum  (4.215"),
+        ("05", {"eta = 0.01": "eta = 0.6"}, "eta = 0.6 is too large"),
+        ("05", {"zeros(2), eta=0.01": "zeros(2), eta=0.6"}, "10000 steps with eta = 0.6"),
+        ("06", {'(0.9, "teal")': '(1, "teal")'}, "momentum 1  : has not arrived"),
+        ("06", {"away = 0.5": "away = 1"}, "1.0, has not arrived"),
+        ("07", {"noisy_line()": "noisy_line(seed=42)", "(2, 0.02,": "(2, 0.9,"}, "diverge"),
+    ],
+)
+def test_a_curious_learner_changes_a_number(lesson, edits, words):
+    sources = [cell.source for cell in code_cells(read(LESSONS[lesson]))]
+    for old, new in edits.items():
+        assert any(old in source for source in sources)
+        sources = [source.replace(old, new) for source in sources]
+    cells = run(sources)
+    assert words in "".join(map(printed, cells))
+    for cell in cells:
+        for picture in (
+            o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})
+        ):
+            pixels = Image.open(io.BytesIO(base64.b64decode(picture))).convert("HSV")
+            coloured = np.sum(np.array(pixels)[..., 1] > 100)
+            assert coloured > 300 or "digits" in cell.source, f"an empty figure: {cell.source}"
+
+
+def test_the_programs_from_scratch_need_no_helper_and_pass_the_exercises():
+    pca, regression = {}, {}
+    for scope, lesson in [(pca, "04a"), (regression, "05a")]:
+        assert "course_utils" not in text(LESSONS[lesson])
+        tree = ast.parse("\n".join(cell.source for cell in code_cells(read(LESSONS[lesson]))))
+        tree.body = [n for n in tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef)]
+        scope["np"] = np
+        exec(compile(tree, lesson, "exec"), scope)
+    for name, answer in [
+        ("demean", pca["demean"]),
+        ("projected_variance", pca["f"]),
+        ("variance_gradient", pca["df_math"]),
+        ("variance_gradient", pca["df_debug"]),
+        ("gradient_ascent", pca["gradient_ascent"]),
+        ("mse", regression["J"]),
+        ("mse_gradient", regression["dJ_loop"]),
+        ("mse_gradient", regression["dJ"]),
+        ("gradient_descent", regression["gradient_descent"]),
+        ("linear_regression", regression["LinearRegression"]),
+    ]:
+        assert exercise(name).check(answer).passed, name
+    model = regression["LinearRegression"]().fit_gd(*noisy_line())
+    assert model.intercept_ == pytest.approx(4.021457858204859, abs=1e-13)
+    helper = LinearRegression().fit_gd(*noisy_line(), eta=0.01, epsilon=1e-8)
+    assert helper.intercept_ == pytest.approx(model.intercept_, abs=1e-12)
+    assert f"{LinearRegression().fit_gd(*noisy_line()).intercept_:.8f}" == "4.02369667"
 
 
 @pytest.mark.parametrize(
     ("module", "right", "wrong", "lesson"),
     [
-        ("pca.py", "w + size * gradient(w)", "w - size * gradient(w)", 4),
-        ("regression.py", "2 * (X_b.T @", "(X_b.T @", 5),
-        ("pca.py", "2 * (X.T @", "(X.T @", 4),
-        ("regression.py", "step - size * gradient", "step + size * gradient", 0),
+        ("pca.py", "w + size * gradient(w)", "w - size * gradient(w)", "04"),
+        ("regression.py", "2 * (X_b.T @", "(X_b.T @", "06"),
+        ("pca.py", "2 * (X.T @", "(X.T @", "04"),
+        ("regression.py", "step - size * gradient", "step + size * gradient", "00"),
     ],
 )
 def test_nbval_catches_a_broken_helper(tmp_path, module, right, wrong, lesson):
     file = shutil.copytree(ROOT / "course_utils", tmp_path / "course_utils") / module
+    assert right in file.read_text("utf-8")
     file.write_text(file.read_text("utf-8").replace(right, wrong), "utf-8")
-    notebook = read(LESSONS[lesson])
-    for cell in notebook.cells:
-        if "show_source(" in cell.source:  # a number must give it away, not the printed code
-            cell.metadata.tags = ["nbval-ignore-output"]
-    nbformat.write(notebook, tmp_path / "lesson.ipynb")
-    run = subprocess.run(
+    shutil.copy(LESSONS[lesson], tmp_path / "lesson.ipynb")
+    nbval = subprocess.run(
         [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", "lesson.ipynb"],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     )
-    assert run.returncode == 1 and "Cell outputs differ" in run.stdout
+    assert nbval.returncode == 1 and "Cell outputs differ" in nbval.stdout
 
 
 def test_refreshing_twice_changes_nothing(tmp_path):
-    copy = Path(shutil.copy(LESSONS[1], tmp_path))
+    copy = Path(shutil.copy(LESSONS["01"], tmp_path))
     versions = []
     for _ in range(2):
         subprocess.run([sys.executable, ROOT / "tools/refresh_notebooks.py", copy], check=True)

@@ -3,33 +3,58 @@
 python tools/refresh_notebooks.py [NOTEBOOK ...]
 """
 
+import itertools
+import re
 import sys
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
-from course_utils.launch import lessons
-from course_utils.saving import keep_pictures
+from course_utils.saving import WIDGET, keep_pictures
 
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+KEPT = {"tags", "jupyter"}  # of a cell's metadata; the second says that its code is folded
+CAPTION = re.compile(r"<small><i>(.*?)</i></small>")
+
+
+def replace_widgets(notebook: nbformat.NotebookNode) -> None:
+    """Put a line of text in place of each dead widget, as LaTeX, which nbval does not compare."""
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("data", {}).pop(WIDGET, None):
+                output.data["text/latex"] = r"$\textsf{Run this cell to get its sliders.}$"
+
+
+def describe_plots(notebook: nbformat.NotebookNode) -> None:
+    """A pyplot figure's text alternative is the caption that opens the next cell."""
+    for cell, following in itertools.pairwise(notebook.cells):
+        if caption := CAPTION.match(following.source):
+            for output in cell.get("outputs", []):
+                if "image/png" in output.get("data", {}):
+                    output.metadata["image/png"] = {"alt": caption[1]}
 
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     quiet = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **quiet).execute()
+    client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **quiet)
+    client.widget_registry = {}  # what `interact` draws then stays in the cell, as under nbval
+    client.execute()
     keep_pictures(notebook)
+    replace_widgets(notebook)
+    describe_plots(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & {"tags"}}
+        cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & KEPT}
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":
-    for lesson in [Path(name) for name in sys.argv[1:]] or lessons():
+    for lesson in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.rglob("[0-9]*.ipynb")):
         refresh(lesson)
         print(f"{lesson.name}: {lesson.stat().st_size // 1000} kB")
