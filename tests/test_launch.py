@@ -1,25 +1,80 @@
 """The gradient-course command, and the wheel that carries it."""
 
+import asyncio
+import importlib.metadata
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
+import nbformat
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
 
 from course_utils import launch
+from course_utils.launch import copies, server
 
 ROOT = Path(__file__).parents[1]
-NAMES = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
+NAMES = [lesson.name for lesson in launch.lessons()]
+THIRD = "03_gradient_ascent.ipynb"
 
 
-def test_the_wheel_alone_copies_the_lessons(tmp_path):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+def course(folder, *names):
+    """Write a notebook under each name."""
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        cells = [nbformat.v4.new_markdown_cell(name)]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / name)
+
+
+def notebooks_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.ipynb"))
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run the command in an empty folder, and return the options that JupyterLab is given."""
+    start = Mock()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(server.LabApp, "initialize_server", start)
+
+    def run(words=""):
+        start.reset_mock()
+        monkeypatch.setattr(sys, "argv", ["gradient-course", *words.split()])
+        launch.main()
+        return start.call_args.args[0] if start.called else None
+
+    return run
+
+
+def opens(options, folder, notebook):
+    wanted = {f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{notebook}"}
+    return wanted <= set(options)
+
+
+def test_every_notebook_is_a_lesson():
+    assert sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb")) == NAMES
+
+
+def test_the_wheel_alone_copies_the_lessons_and_answers(tmp_path):
+    source = tmp_path / "source"
+    for name in ["course_utils", "tools", "notebooks"]:
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns(".*", "zh"))
+    for name in ["pyproject.toml", "README.md", "LICENSE"]:
+        shutil.copy(ROOT / name, source)
+    course(source / "notebooks", "04z_more.ipynb", "answers/04z_more.ipynb")
+    wanted = notebooks_in(source / "notebooks")
+    course(source / "notebooks", "Untitled.ipynb", ".ipynb_checkpoints/04z_more-checkpoint.ipynb")
+
+    (wheel,) = WheelBuilder(str(source)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
     folder = tmp_path / "我的 课程"
@@ -29,35 +84,44 @@ def test_the_wheel_alone_copies_the_lessons(tmp_path):
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
         check=True,
     )
-    assert len(NAMES) == 10
-    for name in NAMES:
-        assert (folder / name).read_bytes() == (ROOT / "notebooks" / name).read_bytes()
+    assert notebooks_in(folder) == notebooks_in(tmp_path / "site/course_utils/notebooks") == wanted
+    for name in wanted:
+        assert (folder / name).read_bytes() == (source / "notebooks" / name).read_bytes()
+
+
+def test_lessons_come_in_order_and_without_the_answers(tmp_path, monkeypatch):
+    names = ["04_b.ipynb", "04a_a.ipynb", "05_a.ipynb", "10_a.ipynb"]
+    course(tmp_path, *names, "answers/04_b.ipynb")
+    monkeypatch.setattr(copies, "originals", lambda: tmp_path)
+    assert [lesson.name for lesson in launch.lessons()] == names
 
 
 def test_a_second_run_adds_only_what_is_missing(tmp_path):
-    launch.copy_lessons(tmp_path)
+    copies.copy_lessons(tmp_path)
     (tmp_path / NAMES[1]).write_text("my answers", "utf-8")
     (tmp_path / NAMES[2]).unlink()
-    report = launch.copy_lessons(tmp_path)
+    report = copies.copy_lessons(tmp_path)
     assert (tmp_path / NAMES[1]).read_text("utf-8") == "my answers"
     assert f"kept  {NAMES[1]}" in report and f"added {NAMES[2]}" in report
-    assert report.count("added") == 1 and "newer" not in report
+    assert report.count("  added") == 1 and "newer" not in report
 
 
-def test_an_upgrade_names_the_newer_lessons(tmp_path, monkeypatch):
-    mine, new = tmp_path / "mine", Path(shutil.copytree(ROOT / "notebooks", tmp_path / "new"))
-    launch.copy_lessons(mine)
-    notebook = json.loads((new / NAMES[3]).read_bytes())
+@pytest.mark.parametrize("name", ["01_a.ipynb", "answers/01_a.ipynb"])
+def test_an_upgrade_names_the_newer_notebooks(tmp_path, monkeypatch, name):
+    mine, new = tmp_path / "mine", tmp_path / "new"
+    course(new, "01_a.ipynb", "answers/01_a.ipynb")
+    monkeypatch.setattr(copies, "originals", lambda: new)
+    copies.copy_lessons(mine)
+    notebook = json.loads((new / name).read_bytes())
     notebook["cells"][0]["source"] = ["# Better"]
-    (new / NAMES[3]).write_text(json.dumps(notebook), "utf-8")
-    monkeypatch.setattr(launch, "lessons", lambda: sorted(new.glob("*.ipynb")))
-    report = launch.copy_lessons(mine)
-    assert [line.split()[1] for line in report.splitlines() if "(there" in line] == [NAMES[3]]
-    assert "rename your copy" in report and b"# Better" not in (mine / NAMES[3]).read_bytes()
-    (mine / NAMES[3]).rename(mine / "old.ipynb")
-    launch.copy_lessons(mine)
-    assert b"# Better" in (mine / NAMES[3]).read_bytes()
-    assert "newer" not in launch.copy_lessons(mine)
+    (new / name).write_text(json.dumps(notebook), "utf-8")
+    report = copies.copy_lessons(mine)
+    assert [line.split()[1] for line in report.splitlines() if "(there" in line] == [name]
+    assert "rename your copy" in report and b"# Better" not in (mine / name).read_bytes()
+    (mine / name).rename(mine / "old.ipynb")
+    copies.copy_lessons(mine)
+    assert b"# Better" in (mine / name).read_bytes()
+    assert "newer" not in copies.copy_lessons(mine)
 
 
 def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
@@ -67,9 +131,9 @@ def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(os, "fsync", interrupt_a_lesson)
-        launch.copy_lessons(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == [launch.EDITIONS]
-    assert launch.copy_lessons(tmp_path).count("added") == 10
+        copies.copy_lessons(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [copies.EDITIONS]
+    assert copies.copy_lessons(tmp_path).count("  added") == len(NAMES + copies.answers())
 
 
 @pytest.mark.parametrize(
@@ -79,20 +143,159 @@ def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
         ("--port 9000", "my-lessons", "--port 9000"),
         ("--no-browser here --port=9000", "here", "--no-browser --port=9000"),
         ("--port 9000 here", "here", "--port 9000"),
+        ("--allow-root build", "build", "--allow-root"),
+        ("workspace", "workspace", ""),
     ],
 )
-def test_other_options_pass_on(tmp_path, monkeypatch, words, folder, options):
-    started = []
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["gradient-course", *words.split()])
-    monkeypatch.setattr(launch.LabApp, "launch_instance", started.extend)
-    launch.main()
-    assert (tmp_path / folder / NAMES[0]).exists() and " ".join(started).endswith(options)
-    assert not re.search(r"token=|ip=|password=|origin=", " ".join(started))
+def test_other_options_pass_on(command, tmp_path, words, folder, options):
+    given = command(words)
+    assert os.listdir(tmp_path) == [folder] and opens(given, tmp_path / folder, NAMES[0])
+    assert given[3:] == options.split()
+    assert not re.search(r"token=|ip=|password=|origin=", " ".join(given))
 
 
-def test_a_folder_that_cannot_be_made_is_a_message(tmp_path, monkeypatch):
+def test_copy_only_starts_nothing(command, tmp_path):
+    assert command("--copy-only here") is None and (tmp_path / "here" / NAMES[0]).exists()
+
+
+@pytest.mark.parametrize(
+    "words", ["--notebook-dir here", "--notebook-dir=here", "--ServerApp.root_dir=here"]
+)
+def test_jupyters_folder_is_the_folder(command, tmp_path, words):
+    given = " ".join(command(words))
+    assert os.listdir(tmp_path) == ["here"] and (tmp_path / "here" / NAMES[0]).exists()
+    assert given.endswith(words) and given.count("dir") == 1
+
+
+@pytest.mark.parametrize("word", ["03", "03_gradient_ascent", THIRD])
+@pytest.mark.parametrize("folder", ["", "here"])
+def test_a_lessons_name_opens_it(command, tmp_path, word, folder):
+    given = command(f"{folder} {word}")
+    assert os.listdir(tmp_path) == [folder or "my-lessons"]
+    assert opens(given, tmp_path / (folder or "my-lessons"), THIRD)
+
+
+def test_a_notebooks_path_opens_it(command, tmp_path):
+    command("here")
+    course(tmp_path, "here/notes/mine#1.ipynb")
+    assert opens(command(f"here/{THIRD}"), tmp_path / "here", THIRD)
+    for words in ["here/notes/mine#1.ipynb", "here notes/mine#1.ipynb"]:
+        assert opens(command(words), tmp_path / "here", "notes/mine%231.ipynb")
+    assert os.listdir(tmp_path) == ["here"]
+
+
+@pytest.mark.parametrize("name", ["my-lessons", "course"])
+@pytest.mark.parametrize("inside", [".", "notes"])
+def test_inside_the_lessons_it_opens_them(command, tmp_path, monkeypatch, name, inside):
+    folder = tmp_path / name
+    command(name)
+    (folder / "notes").mkdir()
+    before = sorted(tmp_path.rglob("*"))
+    monkeypatch.chdir(folder / inside)
+    assert opens(command(), folder, NAMES[0]) and opens(command(name), folder, NAMES[0])
+    assert opens(command(THIRD), folder, THIRD)
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [
+        ("--version", importlib.metadata.version("gradient-course")),
+        ("--help", "--copy-only"),
+        ("--help-all", "--ServerApp.port"),
+    ],
+)
+def test_a_question_makes_no_folder(command, tmp_path, capsys, words, answer):
+    with pytest.raises(SystemExit) as stop:
+        command(words)
+    assert stop.value.code == 0 and answer in capsys.readouterr().out
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("file", "Name another folder"),
+        ("my course", "put it in quotes"),
+        ("here --notebook-dir=there", "Name one folder"),
+        ("03_misspelt.ipynb", "is not a lesson"),
+        ("03_misspelt", "is not a lesson"),
+        ("99", "is not a lesson"),
+        ("03 04", "Name one lesson"),
+    ],
+)
+def test_a_mistake_is_a_message(command, tmp_path, words, cause):
     (tmp_path / "file").touch()
-    monkeypatch.setattr(sys, "argv", ["gradient-course", str(tmp_path / "file")])
-    with pytest.raises(SystemExit, match="Name another folder"):
-        launch.main()
+    with pytest.raises(SystemExit, match=cause):
+        command(words)
+    assert os.listdir(tmp_path) == ["file"]
+
+
+USERS_CONFIG = """
+import pathlib, socket
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+def users_hook(model, **_):
+    model["content"]["metadata"]["users_hook"] = True
+
+c.FileContentsManager.pre_save_hook = users_hook
+
+# Two probes: whether our hook runs, and how the real socket is set when it connects.
+import course_utils.launch.server
+
+def our_hook(model, **_):
+    model["content"]["metadata"]["our_hook"] = True
+
+course_utils.launch.server.before_save = our_hook
+
+def connect(self, connect=ZMQChannelsWebsocketConnection.connect):
+    link = self.websocket_handler.ws_connection.stream.socket
+    pathlib.Path("nodelay").write_text(str(link.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)))
+    return connect(self)
+
+ZMQChannelsWebsocketConnection.connect = connect
+"""
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 90
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return found
+
+
+def test_a_real_server_keeps_the_users_hook_and_sends_without_delay(tmp_path):
+    (tmp_path / "jupyter_server_config.py").write_text(USERS_CONFIG, "utf-8")
+    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    env = os.environ | dict.fromkeys(homes, str(tmp_path)) | {"PYTHONPATH": str(ROOT)}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "course_utils", *options], cwd=tmp_path, env=env
+    )
+
+    async def save_and_connect(address, token):
+        async def request(method, path, body):
+            url = f"http://{address}/api/{path}?token={token}"
+            response = await AsyncHTTPClient().fetch(url, method=method, body=json.dumps(body))
+            return json.loads(response.body)
+
+        model = {"type": "notebook", "content": nbformat.v4.new_notebook()}
+        await request("PUT", "contents/new.ipynb", model)
+        kernel = (await request("POST", "kernels", {}))["id"]
+        link = await websocket_connect(
+            f"ws://{address}/api/kernels/{kernel}/channels?token={token}"
+        )
+        await link.read_message()
+        link.close()
+
+    try:
+        (info,) = wait_for(lambda: list(tmp_path.glob("jpserver-*.json")))
+        details = json.loads(wait_for(info.read_bytes))
+        asyncio.run(save_and_connect(f"127.0.0.1:{details['port']}", details["token"]))
+    finally:
+        process.terminate()
+        process.wait()
+    saved = json.loads((tmp_path / "my-lessons/new.ipynb").read_bytes())
+    assert saved["metadata"] == {"users_hook": True, "our_hook": True}
+    assert (tmp_path / "nodelay").read_text("utf-8") != "0"

@@ -1,0 +1,33 @@
+"""JupyterLab, set up for the labs. No configuration is written: this holds for one server only."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyterlab.labapp import LabApp
+from traitlets.config import Config
+
+from ..saving import before_save
+
+
+class WidgetConnection(ZMQChannelsWebsocketConnection):
+    """The link between page and kernel, tuned for sliders."""
+
+    def connect(self) -> Any:
+        # Nagle's algorithm would hold every widget to 20 frames a second.
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def serve(folder: Path, notebook: str, options: list[str], given: Config) -> None:
+    """Open `notebook` in `folder`. JupyterLab's `options`, parsed in `given`, overrule ours."""
+    settings = [
+        ("ServerApp", "root_dir", str(folder)),
+        ("ServerApp", "kernel_websocket_connection_class", f"{__name__}.WidgetConnection"),
+        ("LabApp", "default_url", f"/lab/tree/{quote(notebook)}"),
+    ]
+    ours = [f"--{app}.{name}={value}" for app, name, value in settings if name not in given[app]]
+    server = LabApp.initialize_server(ours + options)
+    server.contents_manager.register_pre_save_hook(before_save)  # beside the user's own hooks
+    server.start()
