@@ -1,100 +1,127 @@
 """Turn what a learner passes into float arrays, or say what is wrong with it."""
 
-import functools
-import inspect
-from collections.abc import Callable
+import datetime
+import math
 from numbers import Real
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
-Result = TypeVar("Result")
 
-# Each array's name says what it is: a table, or one number per row (axis 0) or column (axis 1).
-TABLES = ("X", "X_b")
-VECTORS = {"y": 0, "w": 1, "theta": 1, "initial_w": 1, "initial_theta": 1}
+TIMES = (np.datetime64, np.timedelta64, datetime.date, datetime.timedelta)
 
 
 def floats(name: str, value: ArrayLike) -> Array:
     """`value` as a float array: in an integer array, a nudge of 0.0001 would be lost."""
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return value
+    refuse_masks_and_dates(name, value)
     try:
-        array = np.asarray(value)
-        if array.dtype.kind not in "cMm":  # complex numbers, dates, durations
-            return array.astype(float, copy=False)
+        if not np.iscomplexobj(value):
+            return np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{name} must hold real numbers only, in rows of equal length.")
 
 
-def require_finite(**arrays: Array) -> None:
-    for name, array in arrays.items():
-        if not np.isfinite(array).all():
-            where = np.argwhere(~np.isfinite(array))[0].tolist()
-            raise ValueError(f"{name} contains NaN or inf, first at {name}{where}.")
+def refuse_masks_and_dates(name: str, value: ArrayLike) -> None:
+    """numpy would turn both into numbers without a word: NaT becomes -9.2e18."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    if any(np.ma.is_masked(part) for part in parts):
+        raise ValueError(f"{name} has masked values. Leave out their rows, or fill them in.")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must hold real numbers only, in rows of equal length.") from None
+    kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    if any(issubclass(kind, TIMES) for kind in kinds):
+        raise ValueError(
+            f"{name} holds dates, durations or NaT. Turn them into numbers, such as days since "
+            "the first date, or leave them out."
+        )
 
 
-def require_positive(**numbers: Any) -> None:
-    """None, an argument left out, passes."""
-    for name, value in numbers.items():
-        if value is not None and not (isinstance(value, Real) and 0 < float(value) < np.inf):
-            raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+def can_square(array: Array) -> bool:
+    """False for NaN, inf and values beyond 1e154. Much quicker than a search for them."""
+    flat = array.ravel("K")
+    return math.isfinite(np.vdot(flat, flat))
 
 
-def whole(name: str, value: Any, least: int = 0) -> int:
+def require_finite(name: str, array: Array) -> None:
+    if not can_square(array) and not np.isfinite(array).all():
+        where = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise ValueError(f"{name} contains NaN or inf, first at {name}{where}.")
+
+
+def require_positive(name: str, value: object) -> None:
+    if not (isinstance(value, Real) and 0 < float(value) < np.inf):
+        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+
+
+def whole(name: str, value: object, least: int = 0) -> int:
     """A count. 1e4 is one, although Python calls it a float."""
     if not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(float(value))
 
 
-def matching(**given: ArrayLike) -> dict[str, Array]:
-    """One table and its vectors, as float arrays whose sizes agree."""
-    arrays = {name: floats(name, value) for name, value in given.items()}
-    table = "X" if "X" in arrays else "X_b"
-    shape = arrays[table].shape
-    if 0 in shape:
-        raise ValueError(f"{table} is empty: it has no {'columns' if shape[0] else 'rows'}.")
-    if len(shape) != 2:
+def table(name: str, value: ArrayLike) -> Array:
+    """Finite floats, with a row for each sample."""
+    X = floats(name, value)
+    if X.size == 0:
+        raise ValueError(f"{name} has no rows or no columns: its shape is {X.shape}.")
+    if X.ndim != 2:
         raise ValueError(
-            f"{table} must be a table with a row per sample, but its shape is {shape}. "
+            f"{name} must be a table with a row per sample, but its shape is {X.shape}. "
             "For a single feature, use .reshape(-1, 1)."
         )
-    for name in arrays.keys() - {table}:
-        vector, axis = arrays[name], VECTORS[name]
-        if vector.shape == (shape[axis], 1):  # a column would broadcast against a flat array
-            arrays[name] = vector[:, 0]
-        elif vector.shape != (shape[axis],):
-            raise ValueError(
-                f"{name} has shape {vector.shape}, but {table} has {shape[axis]} "
-                f"{('rows', 'columns')[axis]}: {name} needs the same length, one number for each."
-            )
-    return arrays
+    require_finite(name, X)
+    return X
 
 
-def clean(**given: ArrayLike) -> list[Array]:
-    """The arrays in the order given: float, matching and finite."""
-    arrays = matching(**given)
-    require_finite(**arrays)
-    return list(arrays.values())
+def vector(name: str, value: ArrayLike) -> Array:
+    """Finite floats. A column is laid flat, or it would broadcast against other vectors."""
+    v = floats(name, value)
+    if v.ndim == 2 and v.shape[1] == 1:
+        v = v[:, 0]
+    require_finite(name, v)
+    return v
 
 
-def checked(formula: Callable[..., Result]) -> Callable[..., Result]:
-    """Check a formula's arrays outside it, so that its body reads like the mathematics."""
-    names = list(inspect.signature(formula).parameters)
-    array_names = [name for name in names if name in TABLES or name in VECTORS]
+def one_per_column(name: str, value: ArrayLike, X: Array) -> Array:
+    v = vector(name, value)
+    if v.shape != (X.shape[1],):
+        raise ValueError(
+            f"{name} has shape {v.shape}, but needs one number for each of the table's "
+            f"{X.shape[1]} columns."
+        )
+    return v
 
-    @functools.wraps(formula)
-    def guarded(*args: Any, **kwargs: Any) -> Result:
-        given = dict(zip(names, args, strict=False), **kwargs)
-        if len(given) != len(args) + len(kwargs) or not given.keys() >= set(array_names):
-            return formula(*args, **kwargs)  # a wrong call: Python's own TypeError says it best
-        arrays = matching(**{name: given[name] for name in array_names})
-        with np.errstate(invalid="ignore"):
-            result: Any = formula(**given | arrays)
-        if not np.isfinite(result).all():  # NaN in gives NaN out, so good data need no search
-            require_finite(**arrays)
-        return result
 
-    return guarded
+def one_per_row(name: str, value: ArrayLike, X: Array) -> Array:
+    v = vector(name, value)
+    if v.shape != (len(X),):
+        raise ValueError(
+            f"{name} has shape {v.shape}, but needs one number for each of the table's "
+            f"{len(X)} rows."
+        )
+    return v
+
+
+def pca_arrays(w: ArrayLike, X: ArrayLike) -> tuple[Array, Array]:
+    """w and X as finite floats whose sizes agree."""
+    X = table("X", X)
+    return one_per_column("w", w, X), X
+
+
+def regression_arrays(theta: ArrayLike, X_b: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+    """theta, X_b and y as finite floats whose sizes agree."""
+    X_b = table("X_b", X_b)
+    theta = floats("theta", theta)
+    if not can_square(theta):
+        raise ValueError(
+            "theta contains NaN, inf or a vast number. The likely cause is too large an eta, "
+            "which makes every step of a descent longer than the last: use a smaller eta."
+        )
+    return one_per_column("theta", theta, X_b), X_b, one_per_row("y", y, X_b)

@@ -1,29 +1,34 @@
-"""Linear regression by gradient descent: one short function per formula."""
+"""Linear regression by gradient descent: one short function per formula.
+
+A formula's first line turns its arguments into arrays, or says what is wrong with them.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, checked, clean, require_positive
-from .optimize import DivergenceError, Eta, Gradient, moments, run_to_stop, step_sizes
+from ._arrays import Array, one_per_column, one_per_row, regression_arrays, require_positive, table
+from ._guards import Bottom, largest_eigenvalue, run_to_stop
+from ._scaling import StandardUnits
+from .optimize import DivergenceError, Eta, Gradient, step_sizes
 
 
-@checked
-def add_ones(X: Array) -> Array:
+def add_ones(X: ArrayLike) -> Array:
     """X_b: X with a column of ones in front, for the intercept."""
+    X = table("X", X)
     return np.column_stack([np.ones(len(X)), X])
 
 
-@checked
-def mse(theta: Array, X_b: Array, y: Array) -> float:
+def mse(theta: ArrayLike, X_b: ArrayLike, y: ArrayLike) -> float:
     """J(theta): the mean squared error of the predictions."""
+    theta, X_b, y = regression_arrays(theta, X_b, y)
     return np.sum((X_b @ theta - y) ** 2) / len(y)
 
 
-@checked
-def mse_gradient(theta: Array, X_b: Array, y: Array) -> Array:
+def mse_gradient(theta: ArrayLike, X_b: ArrayLike, y: ArrayLike) -> Array:
     """The gradient of J."""
+    theta, X_b, y = regression_arrays(theta, X_b, y)
     return 2 * (X_b.T @ (X_b @ theta - y)) / len(y)
 
 
@@ -39,19 +44,11 @@ def descent_steps(
         theta = theta + step
 
 
-@checked
-def eta_limit(X_b: Array) -> float:
+def eta_limit(X_b: ArrayLike) -> float:
     """Plain descent converges for every eta below this: 2 / the Hessian's largest eigenvalue."""
-    (X_b,) = clean(X_b=X_b)
-    return 2 / np.linalg.eigvalsh(2 * moments(X_b))[-1] if X_b.any() else np.inf
-
-
-def require_stable(eta: float, X_b: Array) -> None:
-    if eta >= (limit := eta_limit(X_b)):
-        raise DivergenceError(
-            f"eta={eta:g} would diverge: the largest stable eta for these data is just under "
-            f"{limit:.4g}. Use a smaller eta, or standardise the columns."
-        )
+    X_b = table("X_b", X_b)
+    steepest = 2 * largest_eigenvalue(X_b)  # the Hessian is 2 X_b'X_b / m
+    return 2 / steepest if steepest > 0 else np.inf
 
 
 def gradient_descent(
@@ -62,42 +59,47 @@ def gradient_descent(
     n_iters: float | None = None,
     epsilon: float | None = None,
 ) -> Array:
-    """The theta with the least mean squared error. X_b has a leading column of ones."""
-    X_b, y, start = clean(X_b=X_b, y=y, initial_theta=initial_theta)
-    return counted_descent(X_b, y, start, eta, n_iters, epsilon)[0]
+    """The theta with the least mean squared error. X_b has a leading column of ones.
+
+    With eta left out, it descends on standardised columns and translates the answer back.
+    """
+    theta, _ = counted_descent(X_b, y, initial_theta, eta, n_iters, epsilon)
+    return theta
 
 
 def counted_descent(
-    X_b: Array,
-    y: Array,
-    start: Array,
+    X_b: ArrayLike,
+    y: ArrayLike,
+    initial_theta: ArrayLike,
     eta: float | None,
     n_iters: float | None,
     epsilon: float | None,
 ) -> tuple[Array, int]:
-    """`gradient_descent` on clean arrays, with the number of steps that it took."""
-    require_positive(eta=eta)
-    if eta is None:  # no eigenvalue exceeds a matrix's norm, so this is at most half the limit
-        eta = 1 / float(np.linalg.norm(2 * moments(X_b)) or 1)
-    else:
-        require_stable(eta, X_b)
+    """`gradient_descent`'s theta, and the number of steps that it took."""
+    X_b = table("X_b", X_b)
+    y = one_per_row("y", y, X_b)
+    start = one_per_column("initial_theta", initial_theta, X_b)
 
-    spread = np.ptp(y) or np.abs(y).max() or np.abs(X_b @ start).max()
-    has_ones = np.all(X_b[:, 0] == 1)
-    # A slope is in the units of its column times those of y, so compare it with their sizes.
-    # The features are demeaned for this, or their distance from zero would drown their slopes.
-    columns = X_b - np.r_[0, X_b.mean(axis=0)[1:]] * has_ones
-    flat = np.abs(columns).max(axis=0) * max(1e-13 * spread, 2e-15 * np.abs(y).max())
+    if eta is None:
+        units = StandardUnits(X_b, y)
+        eta = min(eta_limit(units.X_b), 1) / 2  # the limit is above 1 only if X_b is all zeros
+        start = units.from_original(start)
+        theta, count = _descend(units.X_b, units.y, start, eta, n_iters, epsilon)
+        return units.to_original(theta), count
 
-    return run_to_stop(
-        descent_steps(lambda theta: mse_gradient(theta, X_b, y), start, eta),
-        lambda theta: mse(theta, X_b, y),
-        lambda theta: bool(np.all(np.abs((X_b @ theta - y) @ columns) <= flat * len(y))),
-        lambda _: (
-            "Raise n_iters or eta. If the columns differ in scale, sit far from zero or are "
-            "nearly collinear, plain descent crawls: use LinearRegression().fit instead."
-        ),
-        n_iters,
-        epsilon,
-        stacklevel=4,  # a warning points at the learner's line
-    )
+    require_positive("eta", eta)
+    limit = eta_limit(X_b)
+    if eta >= limit:
+        raise DivergenceError(
+            f"eta={eta:g} would diverge: the largest stable eta for these data is just under "
+            f"{limit:.4g}. Use a smaller eta, or standardise the columns."
+        )
+    return _descend(X_b, y, start, eta, n_iters, epsilon)
+
+
+def _descend(
+    X_b: Array, y: Array, start: Array, eta: float, n_iters: float | None, epsilon: float | None
+) -> tuple[Array, int]:
+    steps = descent_steps(lambda theta: mse_gradient(theta, X_b, y), start, eta)
+    bottom = Bottom(mse, X_b, y, start)
+    return run_to_stop(steps, bottom, n_iters, epsilon, stacklevel=5)  # warn at the learner's line

@@ -1,21 +1,20 @@
 """Ascent and descent on a few rows at a time: the same loops, fed by a sampling gradient."""
 
-import inspect
-import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Array, clean, require_positive, whole
+from ._arrays import Array, can_square, one_per_column, one_per_row, require_positive, table, whole
 from .optimize import DivergenceError, Gradient
 from .pca import ascent_steps, variance_gradient
-from .regression import descent_steps, mse, mse_gradient, require_stable
+from .regression import descent_steps, eta_limit, mse, mse_gradient
 
 
 def batches(m: int, batch_size: int, seed: int = 0) -> Iterator[NDArray[np.intp]]:
     """Row numbers, batch_size at a time, from one shuffle of all m rows after another."""
-    batch_size = min(whole("batch_size", batch_size, least=1), whole("m", m, least=1))
+    m = whole("m", m, least=1)
+    batch_size = min(whole("batch_size", batch_size, least=1), m)
     random = np.random.RandomState(seed)
     waiting = random.permutation(m)
     while True:
@@ -56,22 +55,33 @@ def stochastic_descent(
     seed: int = 0,
 ) -> Array:
     """theta after n_iters steps of descent, each on batch_size rows."""
-    X_b, y, start = clean(X_b=X_b, y=y, initial_theta=initial_theta)
-    require_positive(eta=eta)
+    X_b = table("X_b", X_b)
+    y = one_per_row("y", y, X_b)
+    start = one_per_column("initial_theta", initial_theta, X_b)
+    n_iters = whole("n_iters", n_iters)
+    require_positive("eta", eta)
+
     sizes = decaying(eta, decay)
-    require_stable(sizes(whole("n_iters", n_iters)), X_b)  # even the last step may be too long
-    # The data were checked once above, so the steps can use the bare formula.
-    gradient = batch_gradient(
-        inspect.unwrap(mse_gradient), X_b, y, batch_size=batch_size, seed=seed
-    )
-    with np.errstate(over="ignore", invalid="ignore"):
-        theta = _after(n_iters, descent_steps(gradient, start, sizes))
-        no_fit = max(mse(start, X_b, y), float(np.mean(y**2)))
-        if not np.isfinite(theta).all() or mse(theta, X_b, y) > 10 * no_fit:
-            raise DivergenceError(
-                f"eta={eta:g} diverged on batches of {batch_size}. Use a smaller eta or larger "
-                "batches, or standardise the columns."
-            )
+    limit = eta_limit(X_b)
+    if sizes(n_iters) >= limit:
+        raise DivergenceError(
+            f"eta={eta:g} with decay={decay:g} would diverge: no step is under {limit:.4g}, the "
+            "largest stable eta for these data. Use a smaller eta, or standardise the columns."
+        )
+
+    gradient = batch_gradient(mse_gradient, X_b, y, batch_size=batch_size, seed=seed)
+    for step, theta in enumerate(descent_steps(gradient, start, sizes)):
+        if step == n_iters or not can_square(theta):
+            break
+
+    loss_without_a_fit = max(mse(start, X_b, y), mse(np.zeros_like(start), X_b, y))
+    with np.errstate(over="ignore"):
+        diverged = not can_square(theta) or mse(theta, X_b, y) > 10 * loss_without_a_fit
+    if diverged:
+        raise DivergenceError(
+            f"eta={eta:g} diverged on batches of {batch_size}. Use a smaller eta or larger "
+            "batches, or standardise the columns."
+        )
     return theta
 
 
@@ -85,15 +95,15 @@ def stochastic_ascent(
     seed: int = 0,
 ) -> Array:
     """w after n_iters steps of ascent, each on batch_size rows (Oja's rule). Demean X first."""
-    X, start = clean(X=X, initial_w=initial_w)
-    require_positive(eta=eta)
+    X = table("X", X)
+    start = one_per_column("initial_w", initial_w, X)
+    n_iters = whole("n_iters", n_iters)
+    require_positive("eta", eta)
     if not (X @ start).any():
         raise ValueError("initial_w is zero, or perpendicular to every row of X: no step moves it.")
-    gradient = batch_gradient(
-        inspect.unwrap(variance_gradient), X, batch_size=batch_size, seed=seed
-    )
-    return _after(n_iters, ascent_steps(gradient, start, decaying(eta, decay)))
 
-
-def _after(n_iters: float, steps: Iterator[Array]) -> Array:
-    return next(itertools.islice(steps, whole("n_iters", n_iters), None))
+    gradient = batch_gradient(variance_gradient, X, batch_size=batch_size, seed=seed)
+    steps = ascent_steps(gradient, start, decaying(eta, decay))
+    for _ in range(n_iters + 1):  # the first is the start
+        w = next(steps)
+    return w

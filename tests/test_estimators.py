@@ -1,8 +1,10 @@
 """The references are lstsq on standardised columns, and an SVD of the centred data."""
 
 import tracemalloc
+from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +14,6 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
-from course_utils import estimators
 from course_utils.datasets import noisy_line
 from course_utils.estimators import PCA, LinearRegression
 from course_utils.optimize import ConvergenceError, ConvergenceWarning, DivergenceError
@@ -146,11 +147,12 @@ def test_pca_on_columns_of_very_different_scales(seed, powers):
     assert_allclose(pca.explained_variance_ratio_, squares / squares.sum(), atol=1e-12)
 
 
-def test_pca_on_many_redundant_columns_of_different_scales():
+@pytest.mark.parametrize("n", [60, 100])
+def test_pca_on_many_redundant_columns_of_different_scales(n):
     for seed in range(25):
         random = np.random.default_rng(seed)
-        X = random.normal(size=(120, 33)) @ random.normal(size=(33, 100))
-        X *= 10.0 ** random.uniform(0, 7, 100)
+        X = random.normal(size=(120, 33)) @ random.normal(size=(33, n))
+        X *= 10.0 ** random.uniform(0, 7, n)
         squares = np.linalg.svd(X - X.mean(axis=0)).S ** 2
         assert_allclose(PCA().fit(X).explained_variance_ratio_, squares / squares.sum(), atol=1e-12)
 
@@ -185,7 +187,7 @@ def test_pca_takes_a_count_or_a_share(wanted):
 
 
 def test_pca_on_many_close_variances():
-    X = np.random.default_rng(0).normal(size=(600, 150))
+    X = np.random.default_rng(0).normal(size=(600, 60))
     exact = decomposition.PCA(svd_solver="full").fit(X)
     assert_allclose(PCA().fit(X).components_, exact.components_, atol=1e-6)
 
@@ -196,13 +198,100 @@ def test_pca_refuses_impossible_n_components(wanted):
         PCA(wanted).fit(np.c_[x, other])
 
 
-def test_only_a_long_fit_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr(estimators, "QUIET_SECONDS", np.inf)
-    PCA().fit(np.c_[x, other])
-    assert capsys.readouterr().err == ""
-    monkeypatch.setattr(estimators, "QUIET_SECONDS", -1)
-    PCA().fit(np.c_[x, other])
-    assert capsys.readouterr().err.endswith("2 components, 100.0% of the variance\n")
+@pytest.mark.parametrize(
+    ("shape", "wanted", "climbs"),
+    [
+        ((300, 64), None, True),
+        ((64, 300), 0.9, True),
+        ((500, 400), 2, True),
+        ((500, 400), 3, False),
+        ((300, 65), 0.9, False),
+        ((65, 300), 40, False),
+    ],
+)
+def test_pca_climbs_unless_the_job_is_big(monkeypatch, shape, wanted, climbs):
+    X = np.random.default_rng(0).normal(size=shape)
+    exact = decomposition.PCA(wanted, svd_solver="full").fit(X)
+    eigh = Mock(wraps=np.linalg.eigh)
+    monkeypatch.setattr(np.linalg, "eigh", eigh)
+    ours = PCA(wanted).fit(X)
+    assert eigh.call_count == (0 if climbs else 1)
+    assert_allclose(ours.components_, exact.components_, atol=1e-6)
+    assert_allclose(ours.explained_variance_, exact.explained_variance_)
+
+
+@pytest.mark.parametrize("rows", [12, 5000])
+@pytest.mark.parametrize("offset", [0, 170, 1e4])
+@pytest.mark.parametrize("container", ["array", "mixed frame"])
+def test_float32_rounding_is_not_a_feature(rows, offset, container):
+    inches, age, noise = np.random.default_rng(0).normal(size=(3, rows))
+    inches, age = (inches + offset).astype(np.float32), age.astype(np.float32)
+    y = 3 * inches.astype(float) + age + noise
+    X = pd.DataFrame({"inches": inches, "cm": 2.54 * inches, "age": age})
+    X = X.to_numpy() if container == "array" else X.astype({"age": float})
+    slope, by_age = np.linalg.lstsq(np.c_[np.ones(rows), inches, age], y)[0][1:]
+    coef = LinearRegression().fit(X, y).coef_
+    assert_allclose(coef, [slope / 2, slope / 2 / 2.54, by_age], rtol=2e-3)
+
+
+def test_float32_keeps_the_differences_that_it_can_hold():
+    X = np.c_[x, x + other / 1024].astype(np.float32)
+    assert_allclose(LinearRegression().fit(X, x + other).coef_, [-1023, 1024])
+    X = np.c_[x + 1e7, other, other].astype(np.float32)
+    assert_allclose(LinearRegression().fit(X, y + other).coef_, [2, 0.5, 0.5])
+
+
+@given(seeds, st.integers(3, 11), st.booleans())
+def test_fit_in_a_valley_of_any_narrowness(seed, digits, redundant):
+    a, b, c, noise = np.random.default_rng(seed).normal(size=(4, 200))
+    twin, y = a + 10.0**-digits * b, a + b + c + noise
+    X = np.c_[a, twin, c, c - a] if redundant else np.c_[a, twin, c]
+    exact = least_squares_predictions(np.c_[a, twin - a, c], y)
+    assert_allclose(LinearRegression().fit(X, y).predict(X), exact, atol=10.0 ** (digits - 13))
+
+
+DAYS = pd.to_datetime(["2024-01-01", "2024-01-02", None, "2024-01-04"])
+FALSE_NUMBERS = {
+    "masked": (np.ma.masked_equal(np.c_[x, [1, -999, 0, 2]], -999), "X has masked"),
+    "dates": (pd.DataFrame({"x": x, "day": DAYS.fillna(DAYS[0])}), r"X\['day'\] holds dates"),
+    "zoned": (pd.DataFrame({"x": x, "day": DAYS.tz_localize("UTC")}), r"X\['day'\] holds dates"),
+    "durations": (pd.DataFrame({"x": x, "wait": DAYS - DAYS[0]}), r"X\['wait'\] holds dates"),
+    "NaT": (np.c_[DAYS, DAYS], "X holds dates"),
+    "NaT in a list": ([[1.5, day] for day in DAYS.to_numpy()], "X holds dates"),
+}
+
+
+@pytest.mark.parametrize(("X", "cause"), FALSE_NUMBERS.values(), ids=FALSE_NUMBERS)
+def test_masked_values_and_dates_are_not_numbers(X, cause):
+    model, pca = LinearRegression().fit(np.c_[x, other], y), PCA().fit(np.c_[x, other])
+    for method in (model.fit, model.fit_gd, pca.fit):
+        with pytest.raises(ValueError, match=cause):
+            method(X, y)
+    for method in (model.predict, pca.transform, pca.inverse_transform):
+        with pytest.raises(ValueError, match=cause):
+            method(X)
+
+
+@pytest.mark.parametrize("bad", [np.ma.masked_equal(y, 5), DAYS, pd.Series(DAYS - DAYS[0])])
+def test_masked_values_and_dates_are_no_target(bad):
+    model = LinearRegression().fit(np.c_[x], y)
+    for method in (model.fit, model.fit_gd, model.score):
+        with pytest.raises(ValueError, match="y has masked|y holds dates"):
+            method(np.c_[x], bad)
+
+
+def test_a_refit_that_fails_leaves_the_old_model_whole():
+    old, new = pd.DataFrame({"a": x, "b": other}), pd.DataFrame({"c": [1, np.nan, 3, 4]})
+    model, pca = LinearRegression().fit(old, y), PCA().fit(old)
+    positions = pca.transform(old)
+    for refit in (model.fit, model.fit_gd, pca.fit):
+        with pytest.raises(ValueError, match="NaN"):
+            refit(new, y)
+    with pytest.raises(DivergenceError):
+        model.fit_gd(new.fillna(2), y, eta=10)
+    assert_allclose(model.predict(old), y)
+    assert_array_equal(pca.transform(old), positions)
+    assert list(model.feature_names_in_) == list(pca.feature_names_in_) == ["a", "b"]
 
 
 def test_pipelines_and_dataframes():
@@ -218,21 +307,22 @@ def test_pipelines_and_dataframes():
 def test_fits_neither_copy_nor_change_their_data():
     X = np.random.default_rng(0).normal(size=(400_000, 20))
     y, before = X[:, 0] + X[::-1, 1], X.copy()
+    twins = np.c_[X[:, 1:], X[:, 1] + 1e-6 * X[:, 0]]
     tracemalloc.start()
-    LinearRegression().fit(X, y), PCA(2).fit(X)
+    LinearRegression().fit(X, y)
+    LinearRegression().fit(twins, y)
+    PCA(2).fit(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 10
-    (
-        LinearRegression().fit_gd(X[:99], y[:99]),
-        LinearRegression().fit(X[:9], y[:9]),
-        PCA().fit(X[:9]),
-    )
+    LinearRegression().fit_gd(X[:99], y[:99])
+    LinearRegression().fit(X[:9], y[:9])
+    PCA().fit(X[:9])
     assert_array_equal(X, before)
     assert_array_equal(y, X[:, 0] + X[::-1, 1])
 
 
-def test_the_fits_use_no_direct_solver(monkeypatch):
+def test_the_lessons_fits_use_no_direct_solver(monkeypatch):
     X, y = datasets.load_diabetes(return_X_y=True, scaled=False)
     exact = least_squares_predictions(X, y)
     for name in ("lstsq", "solve", "eigh", "eig", "eigvalsh", "svd", "inv", "pinv", "cholesky"):

@@ -6,10 +6,12 @@ import sys
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_diabetes, load_wine
 from sklearn.metrics import mean_squared_error
 
 from course_utils.datasets import cloud, noisy_line
@@ -116,10 +118,76 @@ def test_n_iters_is_obeyed():
     assert [warning.filename for warning in caught] == [__file__] * 2
 
 
-@pytest.mark.parametrize(("x_offset", "y_offset"), [(2000, 0), (1.7e9, 1.7e9)])
-def test_a_crawl_is_an_error_that_points_to_fit(x_offset, y_offset):
-    with pytest.raises(ConvergenceError, match=r"LinearRegression\(\)\.fit"):
-        gradient_descent(add_ones(x + x_offset), Y + y_offset, [0, 0])
+def test_descent_on_raw_columns():
+    X_b = add_ones([[0], [10], [20], [30], [100]])
+    assert_allclose(gradient_descent(X_b, [32, 50, 68, 86, 212], [0, 0]), [32, 1.8])
+    assert_allclose(gradient_descent(add_ones(x + 2000), Y, [0, 0]), [-3999, 2])
+    assert_allclose(gradient_descent(add_ones(x + 1.7e9), Y + 1.7e9, [0, 0]), [1 - 1.7e9, 2])
+
+
+@pytest.mark.parametrize("load", [partial(load_diabetes, scaled=False), load_wine])
+def test_descent_on_classroom_data(load):
+    X, y = load(return_X_y=True)
+    theta = gradient_descent(add_ones(X), y, np.ones(X.shape[1] + 1))
+    assert_allclose(theta, np.linalg.lstsq(add_ones(X), y)[0], rtol=1e-7)
+
+
+@given(seeds, st.integers(1, 3), st.sampled_from([None, 1, -5]))
+def test_descent_with_any_constant_column_or_none(seed, n, constant):
+    X, _, y = problem(seed, n)
+    X_b = (X + 1) * 1000.0 ** np.arange(n)
+    if constant is not None:
+        X_b = np.insert(X_b, seed % (n + 1), constant, axis=1)
+    start = np.random.default_rng(seed).normal(size=X_b.shape[1])
+    assert_allclose(gradient_descent(X_b, y, start), np.linalg.lstsq(X_b, y)[0], rtol=1e-6)
+    with pytest.warns(ConvergenceWarning):
+        assert_allclose(gradient_descent(X_b, y, start, n_iters=0), start)
+
+
+def test_a_crawl_is_an_error_that_names_the_way_out():
+    with pytest.raises(ConvergenceError, match=r"leave eta out.*LinearRegression\(\)\.fit"):
+        gradient_descent(add_ones(x + 2000), Y, [0, 0], eta=1e-7)
+
+
+def test_a_path_that_blows_up_names_eta():
+    X, y = noisy_line()
+    with pytest.raises(ValueError, match="likely cause is too large an eta"):
+        first(1751, descent_steps(lambda t: mse_gradient(t, add_ones(X), y), [0, 0], eta=0.6))
+
+
+def test_the_default_ascent_step_is_one_over_the_total_variance():
+    X, start = demean(cloud()), np.array([0, 1])
+    step = start + 2 * np.cov(X.T, bias=True) @ start / X.var(axis=0).sum()
+    with pytest.warns(ConvergenceWarning):
+        assert_allclose(ascend(X, start, n_iters=1), step / np.linalg.norm(step))
+
+
+@pytest.mark.parametrize(
+    "df",
+    [
+        lambda w, X: -variance_gradient(w, X),
+        lambda w, X: -2 * X.T @ X @ w,
+        lambda w, X: 2 * X.T @ X @ w,
+        lambda w, X: X.T @ X @ w / len(X),
+        lambda w, X: variance_gradient(w, X)[::-1],
+        lambda w, X: np.zeros(2),
+    ],
+    ids=["minus", "minus, no 1/m", "no 1/m", "no 2", "reversed", "zero"],
+)
+@pytest.mark.parametrize("epsilon", [None, 1e-8])
+def test_a_wrong_df_does_not_look_right(df, epsilon):
+    with pytest.raises(ConvergenceError, match="df is not the gradient"):
+        gradient_ascent(df, demean(cloud()), [0, 1], epsilon=epsilon)
+
+
+def test_a_measured_df_is_a_right_one():
+    w = gradient_ascent(variance_gradient_numeric, demean(cloud()), [0, 1])
+    assert_allclose(w, [0.7816, 0.6238], atol=5e-5)
+
+
+def test_with_an_eta_any_df_is_followed():
+    w = gradient_ascent(lambda w, X: -variance_gradient(w, X), CROSS, [1, 1], 0.1, epsilon=1e-14)
+    assert_allclose(w, [0, 1], atol=1e-6)
 
 
 def test_integers_are_nudged_as_floats():
@@ -159,6 +227,13 @@ def test_the_minor_axis_is_never_the_answer():
         (lambda: gradient_ascent(lambda w, X: 1.0, PAIR, [1, 0]), "df must return 2"),
         (lambda: demean([1, 2, 3]), "reshape"),
         (lambda: demean([["a", "b"]]), "real numbers"),
+        (lambda: demean([[1, 2], [3]]), "equal length"),
+        (lambda: demean([[1j, 2]]), "real numbers"),
+        (lambda: demean(np.ma.masked_equal([[1.0], [-999]], -999)), "X has masked"),
+        (lambda: demean(list(np.ma.masked_equal([[1], [-999]], -999))), "X has masked"),
+        (lambda: mse([0, 0], X_B, np.ma.masked_equal(Y, 3)), "y has masked"),
+        (lambda: demean([[1.5, np.datetime64("NaT", "D")]]), "X holds dates"),
+        (lambda: add_ones(pd.DataFrame({"day": pd.to_datetime([0]), "x": 1})), "X holds dates"),
         (lambda: numerical_gradient(np.sum, [1e20]), "lost in rounding"),
         (lambda: stochastic_descent(X_B, Y, [0, 0], 0.01, 5, batch_size=0), "batch_size"),
         (lambda: stochastic_ascent(PAIR, [1, 0], 0.01, 5, decay=-1), "decay"),
@@ -214,11 +289,13 @@ def test_diverging_batches_raise():
     X, y = noisy_line()
     with pytest.raises(DivergenceError, match="batches of 1"):
         stochastic_descent(add_ones(X**3), y, [0, 0], 0.08, 2000)
-    with pytest.raises(DivergenceError, match="0.4615"):
-        stochastic_descent(add_ones(X), y, [0, 0], 0.47, 20, batch_size=100, decay=1e-9)
+    with pytest.raises(DivergenceError, match="eta=40 diverged"):  # it overflows, then decays
+        stochastic_descent(add_ones(X), y, [0, 0], 40, 20_000, decay=0.01)
+    with pytest.raises(DivergenceError, match="eta=0.9 with decay=0.01 .* 0.4615"):
+        stochastic_descent(add_ones(X), y, [0, 0], 0.9, 20, batch_size=100, decay=0.01)
 
 
 def test_the_mathematics_imports_numpy_only():
-    code = "import sys, course_utils.stochastic, course_utils.solvers; print(*sys.modules)"
+    code = "import sys, course_utils.stochastic, course_utils.datasets; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sklearn", "pandas", "matplotlib", "scipy"} & set(loaded)
