@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.15
+  - python=3.13
   - charset-normalizer>=3.4
   - ipywidgets>=8.1
   - jupyterlab>=4.4

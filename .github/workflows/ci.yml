@@ -21,6 +21,24 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
 
+  # The lowest versions that pyproject.toml allows. The test tools have no lower bounds, so they
+  # come second, at their newest, and uv leaves what is already installed alone.
+  lowest:
+    runs-on: ubuntu-latest
+    env:
+      CHROMIUM: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+      - run: python -m pip install uv
+      - run: uv venv
+      - run: uv pip install --resolution lowest-direct -r pyproject.toml
+      - run: uv pip install -e ".[test]"
+      - run: .venv/bin/python -m pytest -n 2
+
   # No make here: these follow the README's route for Windows.
   windows-and-macos:
     runs-on: ${{ matrix.os }}
