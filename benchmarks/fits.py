@@ -20,11 +20,13 @@ from sklearn import datasets, decomposition, linear_model
 from course_utils._arrays import Array
 from course_utils.estimators import PCA, LinearRegression
 
+ROUNDS = 5
 
-def race(runners: dict[str, Callable[[], Any]], rounds: int = 5) -> str:
+
+def race(runners: dict[str, Callable[[], Any]]) -> str:
     """Median times over interleaved rounds, each with its ratio to the first runner's."""
     times: dict[str, list[float]] = {name: [] for name in runners}
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         for name, run in runners.items():
             time.sleep(0.15)  # numpy and scipy each have BLAS threads, which spin after a call
             start = time.perf_counter()
@@ -67,7 +69,7 @@ def regression(name: str, X: Any, y: Array) -> None:
     print(f"regression {name}: {race(runners)}; error {error:.0e}, memory {memory:.2f} X")
 
 
-def pca(name: str, X: Any, k: int | None, rounds: int = 5) -> None:
+def pca(name: str, X: Any, k: int | None) -> None:
     ours = PCA(k).fit(X)
     exact = decomposition.PCA(k, svd_solver="full").fit(np.asarray(X, dtype=float))
     varies = exact.explained_variance_ratio_ > 1e-12  # elsewhere any direction is right
@@ -80,7 +82,7 @@ def pca(name: str, X: Any, k: int | None, rounds: int = 5) -> None:
         "default": partial(decomposition.PCA(k).fit, X),
         "full": partial(decomposition.PCA(k, svd_solver="full").fit, X),
     }
-    print(f"PCA({k}) {name}: {race(runners, rounds)}; error {error:.0e}")
+    print(f"PCA({k}) {name}: {race(runners)}; error {error:.0e}")
 
 
 def both(name: str, X: Any, y: Array, k: int | None = 5) -> None:
@@ -91,7 +93,12 @@ def both(name: str, X: Any, y: Array, k: int | None = 5) -> None:
 def targets() -> None:
     for m, d in [(1_000_000, 20), (100_000, 200), (200, 20_000)]:
         both(f"{m:,} x {d:,}", *table(m, d))
-    pca("10,000 x 784", table(10_000, 784)[0], 150)
+    X, y = table(1_000_000, 20)
+    twins = np.c_[X[:, 1:], X[:, 1] + 1e-6 * X[:, 0]]
+    regression("1,000,000 x 20, two columns equal to six digits", twins, y)
+    for k in [30, 150]:
+        pca("10,000 x 784", table(10_000, 784)[0], k)
+    pca("5,000 x 1,000", table(5_000, 1_000)[0], None)
     both("100 x 1", *table(100, 1), None)
     both("10,000 x 10", *table(10_000, 10), None)
     both("diabetes", *datasets.load_diabetes(return_X_y=True, scaled=False), None)
@@ -104,7 +111,6 @@ def more() -> None:
     both("float32", X.astype(np.float32), y)
     both("DataFrame", pd.DataFrame(X), y)
     regression("one-hot columns", np.c_[X[:, :15], np.eye(5)[np.arange(len(X)) % 5]], y)
-    regression("nearly collinear", np.c_[X[:, 1:], X[:, 1] + 1e-6 * X[:, 0]], y)
     for method, ours, theirs in [
         ("predict", LinearRegression(), linear_model.LinearRegression()),
         ("transform", PCA(5), decomposition.PCA(5)),
@@ -114,7 +120,6 @@ def more() -> None:
         print(f"{method} 1,000,000 x 20: {race(runners)}")
     both("5,000 x 1,000", *table(5_000, 1_000))
     pca("100,000 x 200, pure noise", table(100_000, 200, factors=0)[0], 5)
-    pca("5,000 x 1,000", table(5_000, 1_000)[0], None, rounds=1)
     both("10,000,000 x 20", *table(10_000_000, 20))
 
 
