@@ -6,16 +6,27 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+import matplotlib
 import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import same_color
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import AbstractPathEffect, withStroke
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from ._arrays import Array
+from .scene.geometry import angle as angle
+from .scene.geometry import arrow_points as arrow_points
+from .scene.geometry import contour_levels
+from .scene.geometry import segments as segments
+from .scene.geometry import unit as unit
 
 DATA = "#56A6DC"  # blue
 ANSWER = "#D1301F"  # red: the current direction or line, and the path that led to it
@@ -24,8 +35,17 @@ OTHER = "#008F7A"  # green: a second method or data set, for comparison
 YOURS = "#E69F00"  # amber: the learner's own code
 BEST = "#222222"  # black: the exact answer
 GUIDE = "#A8A8A8"  # grey
+NOTE = "#666666"  # darker grey, for words
 
 DENSITY = 2  # picture pixels per screen pixel
+
+# The colours above need white paper, whatever style the notebook has chosen.
+ON_WHITE: dict[Any, str] = {
+    "axes.facecolor": "white",
+    "axes.edgecolor": "black",
+    "axes.labelcolor": "black",
+    "text.color": "black",
+}
 
 
 def panels(
@@ -36,10 +56,11 @@ def panels(
     figure = Figure(size, dpi=100 * DENSITY, facecolor="white")
     figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.07)
     FigureCanvasAgg(figure)
-    axes = list(figure.subplots(*((count, 1) if stacked else (1, count)), squeeze=False).flat)
+    with matplotlib.rc_context(ON_WHITE):
+        axes = list(figure.subplots(*((count, 1) if stacked else (1, count)), squeeze=False).flat)
     for ax in axes:
         ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize=9)
+        ax.tick_params(which="both", labelsize=9, colors="black")
     return axes
 
 
@@ -70,27 +91,15 @@ def arrow(ax: Axes, tip: ArrayLike, color: str, tail: ArrayLike = (0, 0), **styl
     path(ax, arrow_points(tip, tail, head=0.035 * np.ptp(ax.get_xlim())), color, lw=2, **style)
 
 
-def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) -> Array:
-    """An arrow as one stroke of the pen."""
-    end, back = np.asarray(tip, dtype=float), np.subtract(tail, tip, dtype=float)
-    back *= min(0.5, head / (float(np.hypot(*back)) or 1))
-    across = 0.4 * np.array([-back[1], back[0]])
-    return np.array([tail, end, end + back + across, end, end + back - across])
+def halo(width: float = 2.5) -> list[AbstractPathEffect]:
+    """For a text's `path_effects`: a white edge, which keeps it legible over lines."""
+    return [withStroke(linewidth=width, foreground="white")]
 
 
-def segments(starts: Array, ends: Array) -> Array:
-    """Points for `path` that join each start to its end."""
-    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
-
-
-def unit(degrees: ArrayLike) -> Array:
-    """The unit vector at this angle from the first axis."""
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
-
-
-def angle(w: Array) -> float:
-    """The angle of the line along w, from 0 up to 180 degrees: w and -w give the same line."""
-    return round(float(np.degrees(np.arctan2(w[1], w[0]))), 6) % 180
+def contours(ax: Axes, grid: Array, heights: Array, levels: Array) -> None:
+    """Grey contours, each with its value. `grid` is the pair that np.meshgrid returns."""
+    lines = ax.contour(*grid, heights, levels, colors=GUIDE, linewidths=0.7, linestyles="solid")
+    ax.clabel(lines, fmt="%.10g", fontsize=8, colors=NOTE, inline_spacing=2)
 
 
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
@@ -99,8 +108,9 @@ def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     ax.set(aspect="equal", **{"xlabel": "θ₀ (intercept)", "ylabel": "θ₁ (slope)"} | settings)
     grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
     away = grid.T - best
-    rise = np.sum(away @ (X_b.T @ X_b) * away, axis=-1).T
-    ax.contour(*grid, rise, rise.max() / 2.5 ** np.arange(8, 0, -1), colors=GUIDE, linewidths=0.7)
+    least = np.mean((X_b @ best - y) ** 2)
+    loss = least + np.sum(away @ (X_b.T @ X_b / len(y)) * away, axis=-1).T
+    contours(ax, grid, loss, contour_levels(least, loss.max()))
     dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)
     return np.asarray(best, dtype=float)
 
@@ -111,7 +121,9 @@ def mosaic(images: Array) -> Array:
     return np.hstack(list(padded))
 
 
-def digits(ax: Axes, images: Array, title: str, labels: Sequence[Any] = (), **style: Any) -> Any:
+def digits(
+    ax: Axes, images: Array, title: str, labels: Sequence[Any] = (), **style: Any
+) -> AxesImage:
     ax.set(title=title, frame_on=False, yticks=[])
     ax.set_xticks(9 * np.arange(len(labels)) + 3.5, [str(label) for label in labels])
     ax.tick_params(length=0)
@@ -119,7 +131,7 @@ def digits(ax: Axes, images: Array, title: str, labels: Sequence[Any] = (), **st
     return ax.imshow(mosaic(images), interpolation="nearest", **shades)
 
 
-def render(ax: Axes) -> Any:
+def render(ax: Axes) -> FigureCanvasAgg:
     """Draw the figure that holds `ax`, with one legend for all that is labelled."""
     figure: Any = ax.figure
     for axes in figure.axes:
@@ -129,16 +141,30 @@ def render(ax: Axes) -> Any:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    if named and not figure.legends:
+    if named and not figure.findobj(Legend):
         columns = min(len(named), int(figure.get_figwidth() / 1.7))
         place = {"loc": "outside lower center", "frameon": False, "fontsize": 9}
         figure.legend(named.values(), named, ncols=columns, **place)
-    figure.get_layout_engine().execute(figure)  # with equal aspects, one pass can clip a title
+    if same_color(figure.get_facecolor(), "white"):
+        _ink_for_white_paper(figure)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)  # with equal aspects, one pass can clip a title
     figure.canvas.draw()
     return figure.canvas
 
 
-def png(canvas: Any) -> bytes:
+def _ink_for_white_paper(figure: Figure) -> None:
+    """A dark style gives white to every text that is not given a colour."""
+    default = matplotlib.rcParams["text.color"]
+    if not same_color(default, "black"):
+        for text in figure.findobj(Text):
+            if same_color(text.get_color(), default):
+                text.set_color("black")
+        for legend in figure.findobj(Legend):
+            legend.get_frame().set_facecolor("white")
+
+
+def png(canvas: FigureCanvasAgg) -> bytes:
     """The canvas in a palette of 256 colours, which keeps saved lessons light."""
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE)

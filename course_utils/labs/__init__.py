@@ -1,1 +1,1 @@
-"""The slider labs. Each file says what to compute and what to draw; `live` makes it fast."""
+"""The labs. Each file here draws what stands still, and styles the marks of its model in `models`."""

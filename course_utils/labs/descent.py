@@ -5,68 +5,77 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from .. import draw, live
 from .._arrays import Array
-from ..datasets import noisy_line
-from ..optimize import Gradient
-from ..regression import add_ones, descent_steps, eta_limit, mse
-from .runs import Run, Trail, follow, learners_run, quadratic, step_axis
+from . import figures
+from .models.data import span
+from .models.descent import MOST, Descent
 
-MOST = 2000
-
-
-def descent_lab(gradient: Callable[[Array, Array, Array], Any] | None = None) -> live.Lab:
-    """Sliders for eta and iterations. Your `gradient(theta, X_b, y)` is drawn beside ours."""
-    return live.Lab(
-        *descent_picture(gradient),
-        "The line on the data, the path over the contours of the loss, and the loss at each step.",
-        eta=live.slider(0.1, 0.01, 0.5, 0.005),
-        # A learner's gradient may be a slow loop, and a wrong one shows in far fewer steps.
-        iterations=live.iterations(10, MOST if gradient is None else 1000),
-    )
+ALT = "The line on the data, the path over the contours of the loss, and the loss at each step."
 
 
-def descent_picture(yours: Any = None) -> tuple[Axes, Callable[[float, int], str]]:
-    """The lab's figure, and the function that moves it."""
-    X, y = noisy_line()
-    X_b, ends = add_ones(X), np.array([0.0, 2.0])
-    fit, valley, curve = draw.panels(3)
-    draw.dots(fit, np.c_[X, y])
-    fit.set(title="The line finds the data", xlabel="x", ylabel="y", xlim=ends, ylim=(-1, 14))
-    best = draw.valley(valley, X_b, y, title="θ walks down the valley", xlim=(-1, 9), ylim=(-2, 8))
-    least, limit, C = mse(best, X_b, y), eta_limit(X_b), X_b.T @ X_b / len(y)
-    step_axis(curve, MOST, title="Does the loss fall?", ylabel="J(θ)", yscale="log")
-    curve.set(ylim=(0.7, 1000), yticks=[1, 10, 100, 1000], yticklabels=[1, 10, 100, 1000])
-    curve.axhline(least, color=draw.BEST, ls="--", lw=1, label="the least possible loss")
-    if yours is not None:
-        your_line = draw.path(fit, color=draw.YOURS, lw=5, animated=True)
-        your_trail = Trail(valley, curve, draw.YOURS, "your gradient", lw=4, ms=8)
-    line = draw.path(fit, lw=2, animated=True)
-    trail = Trail(valley, curve, draw.ANSWER, "gradient descent")
-    hessian = 2 * C
+def descent_lab(
+    gradient: Callable[[Array, Array, Array], Any] | None = None,
+    *,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> live.ModelLab:
+    """Fit y to the columns of X. Your `gradient(theta, X_b, y)` is drawn beside ours."""
+    model = Descent(*figures.line_or(X, y), gradient)
+    looks = descent_figure(model, *figures.names(X, ["x"]), *figures.names(y, ["y"]))
+    return live.ModelLab(model, ALT, looks)
 
-    def update(eta: float, iterations: int) -> str:
-        def run_with(gradient: Gradient) -> Run:
-            steps = descent_steps(gradient, [0, 0], eta)
-            return follow(steps, iterations, quadratic(C, best, least), unstable=eta > limit)
 
-        run = run_with(lambda theta: hessian.dot(theta - best))  # mse_gradient, rearranged
-        intercept, slope = run.points[-1]
-        line.set_data(ends, intercept + slope * ends)
-        trail.show(run.points, run.curve())
-        if run.state == "diverging":
-            reading = f"{run}: each step overshoots more than the last, since eta > {limit:.4f}."
-        else:
-            reading = (
-                f"{run}: intercept {intercept:.4f}, slope {slope:.4f}, loss {run.values[-1]:.4f}."
-            )
-        if yours is not None:
-            your_run, verdict = learners_run(yours, (X_b, y), run_with, run)
-            your_trail.show(your_run.points, your_run.curve())
-            heights = (your_run.points[-1:] @ [[1, 1], ends]).ravel()
-            your_line.set_data(ends[: len(heights)], heights)
-            reading += "\n" + verdict
-        return reading
+def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict[str, live.Look]:
+    fit, valley, curve = figures.panels(3.1, 3.1, 3.1)
+    ys = model.dots[:, -1]
+    # Every prediction starts at zero, so show it, unless the data would become a sliver.
+    ylim = span(np.append(ys, 0) if np.abs(ys).min() < 2 * np.ptp(ys) else ys, margin=0.1)
+    if model.features == 1:
+        draw.dots(fit, model.dots)
+        fit.set(title="The line finds the data", xlabel=x_name, ylabel=y_name, xlim=model.ends)
+        ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
+    else:
+        draw.path(fit, np.repeat(ylim, 2), draw.BEST, ls="--", lw=1)
+        fit.set(title="Predictions near the diagonal", xlabel=y_name, ylabel="prediction")
+        fit.set_xlim(ylim)
+        ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)
+    fit.set_ylim(ylim)
+    valley_panel(valley, model, "θ walks down the valley")
+    _loss_panel(curve, model)
+    return {
+        "your fit": yours,
+        "fit": ours,
+        "your path": live.layer(valley, draw.YOURS, lw=3, ms=7),
+        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
+        "start": live.handle(valley),
+        "your curve": live.layer(curve, draw.YOURS, lw=3.5),
+        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
+    }
 
-    return fit, update
+
+def valley_panel(ax: Axes, model: Descent, title: str) -> None:
+    A, b = model.valley.A @ model.plane, model.valley.b
+
+    def loss(points: Array) -> Array:
+        return np.sum((points @ A.T - b) ** 2, axis=-1)
+
+    figures.bowl_contours(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
+    if model.features == 1:
+        ax.set(xlabel="θ₀ (intercept)", ylabel="θ₁ (slope)")
+    else:
+        ax.set(xlabel="θ, the steepest way", ylabel="θ, the rest of the way")
+
+
+def _loss_panel(ax: Axes, model: Descent) -> None:
+    figures.step_axis(ax, MOST, title="Does the loss fall?", ylabel="J(θ)", yscale="log")
+    at_zero = max(float(model.valley.b @ model.valley.b), model.valley.goal.unit)
+    ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.minorticks_off()
+    ax.axhline(model.floor, color=draw.BEST, ls="--", lw=1)
+    figures.note(ax, 1, 0.05, "the least possible", draw.BEST)
+    if model.gradient is not None:
+        figures.key(ax, 1, 0.94, {"our gradient": draw.ANSWER, "yours": draw.YOURS})

@@ -1,34 +1,50 @@
 """Lessons 00 and 08: handwritten digits, rebuilt from k numbers each."""
 
 import numpy as np
+from matplotlib.colors import to_hex
 from sklearn.datasets import load_digits
 
 from .. import draw, live
 from ..estimators import PCA
+from ..scene.overlay import Style
+from .models.digits import DARKEST, DROP, PITCH, Digits
+
+PIXEL = 12  # of a digit, in the picture's pixels
+WIDE, HIGH = 5 * PITCH + 2, DROP + 17  # a panel, in the pixels of a digit
 
 
-def digits_lab(with_noise: bool = True) -> live.Lab:
+def digits_lab(with_noise: bool = True) -> live.ModelLab:
     """Rebuild ten digits from the first k components of the clean set."""
-    images = load_digits().data
-    pca, clean = PCA().fit(images), images[:10]
-    static = np.random.RandomState(0).normal(size=clean.shape)
-    top, bottom = draw.panels(2, width=9, height=2.5, stacked=True)
-    given = draw.digits(top, clean, "As given: 64 numbers each", animated=with_noise)
-    rebuilt = draw.digits(bottom, clean, "Rebuilt from k numbers each", animated=True)
+    images, labels = load_digits(return_X_y=True)
+    pca = PCA().fit(images)
+    shown = images[:10] if with_noise else [_clearest(images[labels == n]) for n in range(10)]
+    model = Digits(
+        np.array(shown), pca.mean_, pca.components_, pca.explained_variance_ratio_, with_noise
+    )
+    inches = PIXEL / (100 * draw.DENSITY)
+    axes = draw.panels(2, width=2 * (WIDE + 1) * inches, height=HIGH * inches)
+    axes[0].figure.set_layout_engine("none")  # type: ignore[union-attr]
+    looks = {}
+    for panel, ax in enumerate(axes):
+        ax.set_position((panel / 2, 0, WIDE / (WIDE + 1) / 2, 1))
+        ax.set(xlim=(-2.5, WIDE - 2.5), ylim=(HIGH - 5.5, -5.5))
+        ax.set_axis_off()
+        for place in range(5):
+            digit = str(5 * panel + place)
+            ax.text(
+                PITCH * place + 3.5, DROP + 10, digit, color=draw.NOTE, ha="center", va="center"
+            )
+        for shade in range(1, DARKEST + 1):
+            grey = to_hex(str(1 - shade / DARKEST))
+            looks[f"shade {shade} in {panel}"] = (
+                ax,
+                Style(grey, dot=PIXEL, cap="square", crisp=True),
+            )
+    axes[0].text(0, -2, "As given: 64 numbers each", size=10)
+    axes[0].text(0, DROP - 2, "Rebuilt from k numbers each", size=10)
+    return live.ModelLab(model, "Ten handwritten digits, and their rebuilt copies.", looks)
 
-    def update(k: float, noise: float = 0) -> str:
-        noisy, components = clean + noise * static, pca.components_[: int(k)]
-        copies = (noisy - pca.mean_) @ components.T @ components + pca.mean_
-        given.set_data(draw.mosaic(noisy))
-        rebuilt.set_data(draw.mosaic(copies))
-        kept = pca.explained_variance_ratio_[: int(k)].sum()
-        reading = f"With k = {k:.0f} of 64 numbers, {kept:.0%} of the digits' variety is kept."
-        if not with_noise:
-            return reading
-        before, after = (np.sqrt(np.mean((rows - clean) ** 2)) for rows in (noisy, copies))
-        return f"{reading} A pixel's typical error is {before:.2f} before and {after:.2f} after."
 
-    sliders = {"k": live.slider(10, 0, 64, 1)}
-    if with_noise:
-        sliders["noise"] = live.slider(3, 0, 8, 0.5)
-    return live.Lab(top, update, "Ten handwritten digits, and their rebuilt copies.", **sliders)
+def _clearest(images: np.ndarray) -> np.ndarray:
+    """The one that is most like their average."""
+    return images[np.argmin(np.sum((images - images.mean(axis=0)) ** 2, axis=1))]

@@ -1,38 +1,47 @@
-"""Lesson 00: descent with one knob."""
+"""Lesson 00: descent with one knob, and with two."""
 
 import numpy as np
 
 from .. import draw, live
-from ..regression import descent_steps
-from .runs import Trail, follow, quadratic
+from . import figures
+from .models.parabola import Knobs, Parabola
 
 
-def parabola_lab() -> live.Lab:
-    """Walk down J(theta) = (theta - 3)^2 + 1 from theta = 0."""
-    J = quadratic(np.eye(1), centre=3, floor=1)
-    bowl, history = draw.panels(2, height=3)
-    thetas = np.linspace(-3, 9, 200)
-    bowl.plot(thetas, J(thetas[:, None]), color=draw.GUIDE)
-    bowl.set(title="Each step follows the slope", xlabel="θ", ylabel="J(θ)")
-    bowl.set(xlim=(-3, 9), ylim=(0, 25))
-    history.axhline(3, color=draw.BEST, ls="--", lw=1, label="the bottom, θ = 3")
-    history.set(title="Does θ settle at 3?", xlabel="step", ylabel="θ", xlim=(0, 60), ylim=(-3, 9))
-    trail = Trail(bowl, history, draw.ANSWER, "the steps")
-    now = draw.dots(bowl, color=draw.ANSWER, ms=9, animated=True)
+def parabola_lab() -> live.ModelLab:
+    """Walk down J(theta) = (theta - 3)^2 + 1, from a start that you can drag."""
+    model = Parabola()
+    bowl, history = figures.panels(3.9, 3.9)
+    xlim, ylim = model.limits
+    thetas = np.linspace(*xlim, 200)
+    bowl.plot(thetas, model.J(thetas[:, None]), color=draw.GUIDE)
+    bowl.set(title="Each step follows the slope", xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim)
+    figures.note(bowl, 0.5, 0.93, "drag the ring to move the start", draw.NOTE, ha="center")
+    history.axhline(3, color=draw.BEST, ls="--", lw=1)
+    history.set(title="Does θ settle at 3?", xlabel="step", ylabel="θ", xlim=(0, 60), ylim=xlim)
+    figures.note(history, 1, 0.55, "the bottom, θ = 3", draw.BEST)
+    looks = {
+        "path": live.layer(bowl, draw.ANSWER, lw=1.3, ms=3.5),
+        "now": live.layer(bowl, draw.ANSWER, ms=8),
+        "start": live.handle(bowl),
+        "history": live.layer(history, draw.ANSWER, lw=1.3, ms=3),
+    }
+    return live.ModelLab(model, "Steps down a parabola, and theta at each step.", looks)
 
-    def update(eta: float, iterations: int) -> str:
-        steps = descent_steps(lambda theta: 2 * (theta - 3), [0], eta)
-        run = follow(steps, iterations, J, best=1, unstable=eta > 1.001)
-        theta = run.points[:, 0]
-        trail.show(np.c_[theta, run.values], np.c_[np.arange(len(theta)), theta])
-        now.set_data(theta[-1:], run.values[-1:])
-        edge = " It hops between 0 and 6 for ever." if abs(eta - 1) < 0.001 else ""
-        return f"{run}: θ = {theta[-1]:.3f} and J = {run.values[-1]:.3f}.{edge}"
 
-    return live.Lab(
-        bowl,
-        update,
-        "Steps down a parabola, and theta at each step.",
-        eta=live.slider(0.1, 0.01, 1.1, 0.01),
-        iterations=live.iterations(10, 60),
+def knobs_lab() -> live.ModelLab:
+    """Walk down J(a, b) = (a - 3)^2 + 3 (b - 2)^2, from a start that you can drag."""
+    model = Knobs()
+    valley, curve = figures.panels(3.9, 3.6)
+    title = "Steps cross the contours squarely"
+    figures.bowl_contours(
+        valley, model.J, model.best, model.limits, title=title, xlabel="a", ylabel="b"
     )
+    figures.step_axis(curve, 100, title="Does the loss fall?", ylabel="J(a, b)", ylim=(-1, 45))
+    looks = {
+        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
+        "now": live.layer(valley, draw.ANSWER, ms=7),
+        "start": live.handle(valley),
+        "curve": live.layer(curve, draw.ANSWER, lw=1.3, ms=3),
+    }
+    alt = "Steps over the contours of a bowl with two knobs, and the loss at each step."
+    return live.ModelLab(model, alt, looks)

@@ -1,44 +1,37 @@
 """Lesson 02: turn w, and watch the variance of the projections."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .. import draw, live
-from ..datasets import cloud
-from ..pca import demean, projected_variance
+from . import figures
+from .models.projection import Projection
 
 
-def projection_lab() -> live.Lab:
+def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """The cloud's shadows on the line along w, and the variance kept and lost at every angle."""
-    X = demean(cloud())
-    total = X.var(axis=0).sum()
-    plane, curve = draw.panels(2, height=3.7)
-    draw.plane(plane, 80, title="Each point drops onto the line along w")
-    draw.dots(plane, X)
-    angles = np.arange(181)
-    kept = np.array([projected_variance(w, X) for w in draw.unit(angles)])
-    curve.plot(angles, kept, color=draw.ANSWER, label="kept: f(w)")
-    curve.plot(angles, total - kept, color=draw.GUIDE, ls="--", label="lost")
+    model = Projection(figures.cloud_or(X))
+    plane, curve = figures.panels(3.7, 4, height=3.4)
+    figures.plane(plane, model.reach, X, "Each point drops onto the line along w")
+    draw.dots(plane, model.dots)
+    angles = np.arange(361)
+    kept = model.f(draw.unit(angles))
+    curve.plot(angles, kept, color=draw.ANSWER)
+    curve.plot(angles, model.total - kept, color=draw.GUIDE, ls="--")
     curve.set(title="Most kept is least lost", xlabel="angle of w (degrees)", ylabel="variance")
-    curve.set(xlim=(-4, 184), ylim=(0, 1600), xticks=range(0, 181, 45))
-    drops = draw.path(plane, color=draw.GUIDE, lw=0.6, animated=True)
-    line = draw.path(plane, lw=1, animated=True)
-    shadows = draw.dots(plane, color=draw.ANSWER, ms=3.5, animated=True)
-    kept_now = draw.dots(curve, color=draw.ANSWER, ms=9, animated=True)
-    lost_now = draw.dots(curve, color=draw.GUIDE, ms=9, animated=True)
-
-    def update(angle: float) -> str:
-        w = draw.unit(angle)
-        feet, f = np.outer(X @ w, w), projected_variance(w, X)
-        lost = np.sum((X - feet) ** 2) / len(X)
-        drops.set_data(*draw.segments(X, feet).T)
-        line.set_data(*np.outer([-120, 120], w).T)
-        shadows.set_data(*feet.T)
-        kept_now.set_data([angle], [f])
-        lost_now.set_data([angle], [lost])
-        return (
-            f"w = ({w[0]:z.2f}, {w[1]:z.2f}) keeps a variance of {f:.1f} and loses {lost:.1f}. "
-            f"Together they make {f + lost:.1f}, of which {f / total:.1%} is kept."
-        )
-
+    curve.set(xlim=(-8, 368), ylim=(0, 1.12 * model.total), xticks=range(0, 361, 90))
+    for name, color, heights in [("kept: f(w)", draw.ANSWER, kept), ("lost", draw.NOTE, -kept)]:
+        peak = 90 + np.argmax(heights[90:270])
+        curve.text(peak, kept.max() + 0.04 * model.total, name, color=color, ha="center", size=9)
+    looks = {
+        "drops": live.layer(plane, draw.GUIDE, lw=0.6),
+        "line": live.layer(plane, draw.ANSWER, lw=0.8),
+        "shadows": live.layer(plane, draw.ANSWER, ms=3.5),
+        "arrow": live.layer(plane, draw.ANSWER, lw=1.6),
+        "name": live.label(plane, draw.ANSWER, size=11),
+        "tip": live.handle(plane),
+        "lost": live.layer(curve, draw.GUIDE, ms=9),
+        "kept": live.layer(curve, draw.ANSWER, ms=9),
+    }
     alt = "The cloud projected onto a line, and the variance kept and lost at each angle."
-    return live.Lab(plane, update, alt, angle=live.slider(100, 0, 180, 1))
+    return live.ModelLab(model, alt, looks)

@@ -1,0 +1,33 @@
+"""Lesson 05: the loss as a bowl, in three dimensions."""
+
+from numpy.typing import ArrayLike
+
+from .. import draw, live
+from . import figures
+from .descent import valley_panel
+from .models.bowl import Bowl
+
+
+def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.ModelLab:
+    """Turn the bowl of the loss, with the path on it and its contours beneath. X has one column."""
+    model = Bowl(*figures.line_or(X, y))
+    scene, valley = figures.panels(4, 3.5, height=3.4)
+    figures.stage(scene, "The loss is the height of a bowl", reach=1.5)
+    scene.set_xlim(-1.7, 1.7)
+    valley_panel(valley, model.flat, "Its middle, from above")
+    looks = {
+        "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),
+        "contours": live.layer(scene, draw.GUIDE, lw=0.7),
+        "shadow": live.layer(scene, draw.ANSWER, lw=1.2, alpha=0.5),
+        "drops": live.layer(scene, draw.NOTE, lw=0.7, dashed=True),
+        "far wires": live.layer(scene, draw.DATA, lw=0.6, alpha=0.45),
+        "rim": live.layer(scene, draw.DATA, lw=1.2, fill=0.1),
+        "climb": live.layer(scene, draw.ANSWER, lw=1.6, ms=4),
+        "near wires": live.layer(scene, draw.DATA, lw=0.9),
+        "names": live.label(scene, draw.BEST, size=10),
+        "view": live.handle(scene),
+        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
+        "start": live.handle(valley),
+    }
+    alt = "The loss as a bowl with the path of descent on it, and the same path on its contours."
+    return live.ModelLab(model, alt, looks)

@@ -1,0 +1,91 @@
+"""What the labs' figures share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from numpy.typing import ArrayLike
+
+from .. import draw
+from .._arrays import Array, floats
+from ..datasets import cloud, noisy_line
+from ..scene.geometry import contour_levels
+from .models.runs import Limits, Objective
+
+HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
+
+
+def panels(*widths: float, height: float = HEIGHT) -> list[Axes]:
+    """Axes side by side, so many inches wide. Keep each under 4, so that it fits a phone."""
+    axes = draw.panels(len(widths), sum(widths), height)
+    axes[0].get_gridspec().set_width_ratios([width - 0.6 for width in widths])  # type: ignore[union-attr]
+    return axes
+
+
+def step_axis(ax: Axes, most: int, **settings: Any) -> None:
+    """An axis of steps that gives the first ten as much room as the next ninety."""
+    ax.set_xscale("function", functions=(np.log1p, np.expm1))
+    ticks = [tick for tick in (0, 1, 10, 100, 1000) if tick <= most]
+    ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel="step (log scale)", **settings)
+
+
+def note(ax: Axes, x: float, y: float, text: str, color: str, **style: Any) -> None:
+    """Words in a panel, at shares of its width and height. They take the place of a legend."""
+    look: dict[str, Any] = {"ha": "right" if x > 0.5 else "left", "va": "center", "size": 9} | style
+    ax.text(x, y, text, color=color, transform=ax.transAxes, path_effects=draw.halo(), **look)
+
+
+def key(ax: Axes, x: float, y: float, colors: dict[str, str]) -> None:
+    """Names in their own colours, one under another."""
+    for row, (name, color) in enumerate(colors.items()):
+        note(ax, x, y - 0.08 * row, name, color)
+
+
+def bowl_contours(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
+    """The contours of a loss with one lowest point, which gets a cross."""
+    (left, right), (bottom, top) = limits
+    grid = np.stack(np.meshgrid(np.linspace(left, right, 120), np.linspace(bottom, top, 120)))
+    heights = loss(np.moveaxis(grid, 0, -1))
+    aspect = "equal" if 0.5 < (right - left) / (top - bottom) < 2 else "auto"
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
+    draw.contours(ax, grid, heights, contour_levels(float(loss(best)), heights.max()))
+    draw.dots(ax, best, draw.BEST, marker="+", ms=10, mew=1.5)
+
+
+def stage(ax: Axes, title: str, reach: float) -> None:
+    """A bare square for a scene in three dimensions."""
+    ax.set(title=title, aspect="equal", xlim=(-reach, reach), ylim=(-reach, reach))
+    ax.set_axis_off()
+    note(ax, 0, 0.02, "↻ drag to turn", draw.NOTE)
+
+
+def cloud_or(X: ArrayLike | None) -> Array:
+    return cloud() if X is None else floats("X", X)
+
+
+def line_or(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array]:
+    if X is None and y is None:
+        return noisy_line()
+    if X is None or y is None:
+        raise ValueError("Pass both X and y, or neither.")
+    return floats("X", X), floats("y", y)
+
+
+def names(data: object, otherwise: Sequence[str]) -> list[str]:
+    """Axis labels: the names of a DataFrame's columns or of a Series, where the font has them."""
+    given = list(getattr(data, "columns", [getattr(data, "name", None)]))
+    font = get_font(findfont(FontProperties()))
+    if len(given) != len(otherwise) or not all(
+        isinstance(name, str) and all(font.get_char_index(ord(letter)) for letter in name)
+        for name in given
+    ):
+        return list(otherwise)
+    return [name[:30].replace("$", r"\$") for name in given]
+
+
+def plane(ax: Axes, reach: float, X: object, title: str) -> None:
+    """`draw.plane`, with the names of X's two columns."""
+    xlabel, ylabel = names(X, ["x₁", "x₂"])
+    draw.plane(ax, reach, title=title, xlabel=xlabel, ylabel=ylabel)

@@ -1,0 +1,61 @@
+"""Lesson 10: descent on any function of two parameters."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import draw, live
+from .._arrays import Array
+from . import figures
+from .models.data import span
+from .models.loss import MOST, Loss
+
+# The share of the picture that lies below each contour: closest near the bottom, where runs end.
+AREAS = np.array([0.01, 0.04, 0.1, 0.19, 0.3, 0.45, 0.62, 0.8])
+
+
+def loss_lab(
+    J: Callable[[Array], Any],
+    gradient: Callable[[Array], Any] | None = None,
+    *,
+    start: Sequence[float],
+    xlim: Sequence[float],
+    ylim: Sequence[float],
+) -> live.ModelLab:
+    """Descend `J(theta)`, for a theta of two numbers: by `gradient(theta)`, or else by nudges."""
+    model = Loss(J, gradient, start, xlim, ylim)
+    land = model.land
+    valley, curve = figures.panels(4, 3.6, height=3.2)
+    aspect = "equal" if 0.5 < land.sides[0] / land.sides[1] < 2 else "auto"
+    valley.set(title="Drag the start: where does it end?", xlabel="θ₀", ylabel="θ₁", aspect=aspect)
+    valley.set(xlim=model.limits[0], ylim=model.limits[1])
+    levels = _rounded(np.nanquantile(land.heights, AREAS))
+    bands = np.unique([land.lowest, *levels, land.highest])
+    blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
+    valley.contourf(*land.grid, land.heights, bands, colors=blues)
+    draw.contours(valley, land.grid, land.heights, levels)
+    at_start = model.at(**model.opening() | {"iterations": 0}).marks["curve"]
+    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), np.asarray(at_start)[0, 1]])
+    figures.step_axis(
+        curve, MOST, title="Does the loss fall?", ylabel="J(θ)", ylim=span(shown, 0.1)
+    )
+    curve.axhline(land.lowest, color=draw.BEST, ls="--", lw=1)
+    figures.note(curve, 0.02, 0.04, "the lowest in the picture", draw.BEST)
+    looks = {
+        "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),
+        "now": live.layer(valley, draw.ANSWER, ms=7),
+        "start": live.handle(valley),
+        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
+    }
+    alt = "The path of descent over the contours of the loss, and the loss at each step."
+    return live.ModelLab(model, alt, looks)
+
+
+def _rounded(levels: Array) -> Array:
+    """Each to as few digits as keep it apart from its neighbours."""
+    levels = np.unique(levels)
+    if len(levels) == 1:
+        return levels
+    decimals = -np.floor(np.log10(np.gradient(levels) / 2)).astype(int)
+    return np.unique([round(level, n) for level, n in zip(levels, decimals, strict=True)])

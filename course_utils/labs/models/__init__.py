@@ -1,0 +1,1 @@
+"""What each lab computes. These need numpy alone, so they also run in a web page."""

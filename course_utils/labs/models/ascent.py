@@ -1,0 +1,134 @@
+"""Lessons 03 and 04: gradient ascent on a cloud."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._arrays import Array
+from ...datasets import cloud
+from ...pca import ascent_steps, demean
+from ...scene.controls import Control, Handle, log_control, step_count
+from ...scene.geometry import angle, arrow_points, line_points, unit
+from ...scene.model import Marks, Model, Moment
+from .data import centred, reach, some, stand_in, table, triangle
+from .learner import Learner
+from .runs import Goal, Run, follow, quadratic
+
+MOST = 500
+
+
+class Climb:
+    """Ascent on the covariance matrix C, of two features."""
+
+    def __init__(self, C: Array, total: float | None = None) -> None:
+        variances, axes = np.linalg.eigh(C)
+        self.C, self.best, self.total = C, axes[:, -1], total or float(C.trace())
+        # The textbook rule suits variances near 1,000, like the lessons'. Scale it with others.
+        self.goal = Goal(variances[-1], unit=10.0 ** (round(np.log10(variances[-1])) - 3))
+
+    def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
+        steps = ascent_steps((2 * self.C).dot, unit(start), eta)
+        whole = follow(steps, MOST, quadratic(self.C), self.goal)
+        if whole.state == "moving" and np.ptp(whole.points, axis=0).max() < 1e-13:
+            whole = whole._replace(state="stuck")
+        run = whole.until(iterations)
+        w = run.points[-1]
+        return run, {
+            "best line": line_points(self.best, reach),
+            "line": line_points(w, reach),
+            "best w": line_points(self.best, 1),
+            "path": run.points,
+            "arrow": arrow_points(w, head=0.15),
+            "summit": np.array([[0, self.goal.best], [2 * MOST, self.goal.best]]),
+            "to come": whole.curve(),
+            "curve": run.curve(),
+            "now": run.curve()[-1],
+            "start": run.points[0],
+        }
+
+    def reading(self, run: Run) -> str:
+        w, kept = run.points[-1], run.values[-1] / self.total
+        return (
+            f"{run} Now w = ({w[0]:z.4f}, {w[1]:z.4f}), a line at {angle(w):.1f}° "
+            f"that keeps {kept:z.1%} of the variance."
+        )
+
+
+@dataclass(eq=False)
+class Ascent(Model):
+    """Beyond two columns, w starts in the plane of the first two components, and so stays in it."""
+
+    X: Array
+    gradient: Callable[[Array, Array], Any] | None = None
+
+    def prepare(self) -> None:
+        X = centred(table(self.X))
+        self.rows, self.columns = X.shape
+        if self.columns == 1:
+            X = np.column_stack([X, np.zeros(len(X))])
+        self.T = T = triangle(X)
+        self.plane = np.eye(2)
+        if self.columns > 2:
+            self.plane = np.linalg.svd(T[:, 1:], full_matrices=False).Vh[:2].T
+            self.plane *= np.sign(self.plane[np.abs(self.plane).argmax(axis=0), [0, 1]])
+        seen = T[:, 1:] @ self.plane
+        self.climb = Climb(seen.T @ seen, total=float(np.sum(T[:, 1:] ** 2)))
+        self.dots = some(X) @ self.plane
+        self.reach = reach(self.dots) or np.sqrt(self.climb.total)
+        self.learner = None if self.gradient is None else Learner(self.gradient, stand_in(X, T))
+        etas = [float(f"{eta / self.climb.goal.unit:g}") for eta in (1e-4, 1e-6, 1)]
+        self.controls = {
+            "eta": log_control(*etas),
+            "iterations": step_count(15, MOST),
+            "start_angle": Control(120, 0, 360, 1),
+        }
+        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+
+    def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
+        run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
+        lines = [self.climb.reading(run)]
+        if self.columns > 2:
+            lines.append(
+                f"Of {self.columns:,} dimensions, this is the plane of the first two components. "
+                "w starts in that plane, and the true gradient keeps it there."
+            )
+        if self.columns == 1:
+            lines.append("X has one column, so a second column of zeros has been added.")
+        if self.learner:
+            theirs = self._their_run(self.learner, eta, iterations, start_angle)
+            path = theirs.points @ self.plane
+            if theirs.steps:
+                marks |= {"your path": path, "your curve": theirs.curve()}
+            ours = run._replace(points=run.points @ self.plane.T)
+            lines.append(self.learner.verdict(theirs, ours, path[-1]))
+        return Moment(marks, "\n".join(lines))
+
+    def _their_run(self, learner: Learner, eta: float, n: int, start_angle: float) -> Run:
+        def f(points: Array) -> Array:
+            return np.sum((points @ self.T[:, 1:].T) ** 2, axis=1)
+
+        steps = ascent_steps(learner.gradient(), self.plane @ unit(start_angle), eta)
+        return follow(learner.steps(steps, n), n, f, self.climb.goal)
+
+
+class Noise(Model):
+    reach = 120
+
+    def prepare(self) -> None:
+        self.line = demean(cloud(noise=0))
+        self.scatter = demean(cloud(noise=1)) - self.line
+        self.controls = {
+            "eta": log_control(1e-4, 1e-6, 1),
+            "iterations": step_count(100, MOST),
+            "noise": Control(0, 0, 40, 1),
+            "start_angle": Control(120, 0, 360, 1, slider=False),
+        }
+        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+
+    def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
+        X = self.line + noise * self.scatter
+        climb = Climb(X.T @ X / len(X))
+        run, marks = climb.show(eta, iterations, start_angle, self.reach)
+        return Moment(marks | {"cloud": X}, climb.reading(run))

@@ -1,0 +1,179 @@
+"""Lesson 07: descent and ascent on mini-batches, against the whole batch, by rows read."""
+
+import itertools
+
+import numpy as np
+
+from ..._arrays import Array
+from ...datasets import cloud, noisy_line
+from ...pca import ascent_steps, demean
+from ...regression import add_ones, descent_steps
+from ...scene.controls import Control, Handle, log_control, rung_control, step_count
+from ...scene.geometry import angle, line_points, unit
+from ...scene.model import Labels, Marks, Model, Moment
+from ...stochastic import batches, decaying
+from .runs import Goal, Run, coordinate, fate, follow, in_sight, quadratic
+from .valley import Valley
+
+MOST, ROWS = 500, 100
+FLOOR = 1e-4  # of the log scales
+NEVER = Goal(np.inf)  # only the whole batch can converge: a small one pauses by luck
+CONTROLS = {
+    "batch_size": rung_control(1, [1, 2, 4, 5, 10, 20, 25, 50, ROWS], whole=True),
+    "decay": rung_control(0, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]),
+}
+
+
+class Shuffle:
+    """For each batch size, the row numbers of every step, and those rows' average of 2 x x'."""
+
+    def __init__(self, table: Array) -> None:
+        self.table, self._known = table, dict[int, tuple[np.ndarray, Array]]()
+
+    def __getitem__(self, size: int) -> tuple[np.ndarray, Array]:
+        if size not in self._known:
+            numbers = np.array(list(itertools.islice(batches(ROWS, size), MOST)))
+            rows = self.table[numbers]
+            self._known[size] = numbers, 2 * rows.mT @ rows / size
+        return self._known[size]
+
+
+class BatchDescent(Model):
+    limits = (-0.6, 6.4), (-0.6, 5.4)
+
+    def prepare(self) -> None:
+        X, y = noisy_line()
+        self.valley, self.shuffle = Valley(X, y), Shuffle(np.column_stack([add_ones(X), y]))
+        self.gap = quadratic(self.valley.A.T @ self.valley.A, self.valley.best)
+        self.controls = {
+            "eta": Control(0.05, 0.01, 0.5, 0.01),
+            "iterations": step_count(300, MOST),
+            **CONTROLS,
+            "start_0": coordinate(0, self.limits[0]),
+            "start_1": coordinate(0, self.limits[1]),
+        }
+        self.handles = {"start": Handle("point", ["start_0", "start_1"], "The start")}
+
+    def at(
+        self,
+        eta: float,
+        iterations: int,
+        batch_size: int,
+        decay: float,
+        start_0: float,
+        start_1: float,
+    ) -> Moment:
+        start, read = np.array([start_0, start_1]), iterations * batch_size
+        run = self._run(start, eta, decay, batch_size, iterations)
+        rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
+        marks = _race(run, rival, batch_size, read) | {
+            "path": in_sight(run.points, run.state, self.limits),
+            "whole path": in_sight(rival.points, rival.state, self.limits),
+            "now": run.points[-1],
+            "best": self.valley.best,
+            "start": start,
+        }
+        ours = f"{run} The loss is {_gap(run)} above the least."
+        if run.state == "diverging" and decay:
+            ours += " The decay may yet bring it back."
+        theirs = f"With whole-batch steps on the same {read:,} rows, it is {_gap(rival)} above."
+        return Moment(marks, f"{ours}\n{theirs}")
+
+    def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
+        _, moments = self.shuffle[size]
+        upcoming = zip(moments[:, :2, :2], moments[:, :2, 2], strict=True)
+
+        def gradient(theta: Array) -> Array:
+            hessian, pull = next(upcoming)
+            return hessian.dot(theta) - pull
+
+        steps = descent_steps(gradient, start, decaying(eta, decay))
+        if size == ROWS and not decay:
+            return follow(steps, n, self.gap, Goal(0), fate(self.valley.curvatures, [1, 1], eta))
+        # Nothing says in advance how this run ends, so judge it as `stochastic_descent` does.
+        run = follow(steps, n, self.gap, Goal(0) if size == ROWS else NEVER)
+        no_fit = max(self.valley.loss(start), self.valley.loss(np.zeros(2)))
+        lost = run.values[-1] + self.valley.least > 10 * no_fit
+        return run._replace(state="diverging") if lost else run
+
+
+class BatchAscent(Model):
+    reach = 70
+
+    def prepare(self) -> None:
+        self.X = demean(cloud())
+        C = self.X.T @ self.X / ROWS
+        variances, axes = np.linalg.eigh(C)
+        self.best, self.shuffle = axes[:, -1], Shuffle(self.X)
+        self.gap = quadratic(variances[-1] * np.eye(2) - C)
+        self.controls = {
+            "eta": log_control(1e-4, 1e-6, 1e-2),
+            "iterations": step_count(100, MOST),
+            **CONTROLS,
+            "start_angle": Control(120, 0, 360, 1, slider=False),
+        }
+        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+
+    def at(
+        self, eta: float, iterations: int, batch_size: int, decay: float, start_angle: float
+    ) -> Moment:
+        start, read = unit(start_angle), iterations * batch_size
+        run = self._run(start, eta, decay, batch_size, iterations)
+        rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
+        marks = _race(run, rival, batch_size, read) | {
+            "line": line_points(run.points[-1], self.reach),
+            "whole line": line_points(rival.points[-1], self.reach),
+            "turning": self._angles(run, batch_size, read),
+            "whole turning": self._angles(rival, ROWS, read),
+            "turning ticks": _ticks(read, angle(self.best) - 105),
+            "start": 0.88 * self.reach * start,
+        }
+        if run.steps:
+            marks["batch"] = self.X[self.shuffle[batch_size][0][run.steps - 1]]
+        return Moment(
+            marks,
+            f"{run} The variance is {_gap(run)} short of the most.\n"
+            f"With whole-batch steps on the same {read:,} rows, it is {_gap(rival)} short.",
+        )
+
+    def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
+        upcoming = iter(self.shuffle[size][1])
+        steps = ascent_steps(lambda w: next(upcoming).dot(w), start, decaying(eta, decay))
+        return follow(steps, n, self.gap, Goal(0) if size == ROWS else NEVER)
+
+    def _angles(self, run: Run, size: int, read: int) -> Array:
+        """The angle of the line along w, within a right angle of the best."""
+        best = angle(self.best)
+        degrees = np.degrees(np.arctan2(run.points[:, 1], run.points[:, 0]))
+        return np.column_stack([_shares(run, size, read), (degrees - best + 90) % 180 + best - 90])
+
+
+def _shares(run: Run, size: int, read: int) -> Array:
+    """The rows read by each step, as a share of all that are read: a run always fills its axis."""
+    return np.arange(len(run.points)) * size / max(read, 1)
+
+
+def _race(run: Run, rival: Run, size: int, read: int) -> Marks:
+    shares, gaps = _shares(run, size, read), np.maximum(run.values, FLOOR)
+    # The trend is the average over the nearby steps, on the log scale.
+    nearby = np.minimum(np.arange(len(gaps)) // 3, len(gaps) // 12 * (size < ROWS))
+    firsts, lasts = (np.clip(np.arange(len(gaps)) + n, 0, len(gaps)) for n in (-nearby, nearby + 1))
+    sums = np.concatenate([[0], np.cumsum(np.log(gaps))])
+    trend = np.exp((sums[lasts] - sums[firsts]) / (lasts - firsts))
+    return {
+        "gaps": np.column_stack([shares, gaps]),
+        "trend": np.column_stack([shares, trend]),
+        "whole gaps": np.column_stack([_shares(rival, ROWS, read), rival.curve(FLOOR)[:, 1]]),
+        "ticks": _ticks(read, FLOOR / 7),
+    }
+
+
+def _ticks(read: int, height: float) -> Labels:
+    """The numbers under an axis of rows read."""
+    ticks = np.unique([0, read // 2, read])
+    places = np.column_stack([ticks / max(read, 1), np.full(len(ticks), height)])
+    return Labels(places, [f"{tick:,}" for tick in ticks])
+
+
+def _gap(run: Run) -> str:
+    return f"{run.values[-1]:z.3f}" if run.values[-1] < 1e6 else f"{run.values[-1]:.1e}"

@@ -1,0 +1,42 @@
+"""Lesson 02: a cloud, and its covariance matrix."""
+
+import numpy as np
+
+from ...scene.controls import Control
+from ...scene.geometry import CIRCLE, strokes
+from ...scene.model import Labels, Marks, Model, Moment
+
+CELLS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])  # the centres of C's entries, row by row
+WIDEST = 2  # the largest standard deviation
+
+
+class Covariance(Model):
+    def prepare(self) -> None:
+        noise = np.random.RandomState(3).normal(size=(150, 2))
+        # Exactly uncorrelated, with variances of exactly 1, so the sliders give the true C.
+        self.round_cloud = np.linalg.qr(noise - noise.mean(axis=0)).Q * np.sqrt(len(noise))
+        self.controls = {
+            "correlation": Control(0.7, -1, 1, 0.05),
+            "spread_x1": Control(2, 0.2, WIDEST, 0.1),
+            "spread_x2": Control(1.5, 0.2, WIDEST, 0.1),
+        }
+
+    def at(self, correlation: float, spread_x1: float, spread_x2: float) -> Moment:
+        mix = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]])
+        X = self.round_cloud @ mix * [spread_x1, spread_x2]
+        C = X.T @ X / len(X)
+        together = X[:, 0] * X[:, 1] > 0
+        radii = 0.92 * np.sqrt(np.abs(C.ravel())) / WIDEST
+        discs = [cell + radius * CIRCLE for cell, radius in zip(CELLS, radii, strict=True)]
+        marks: Marks = {
+            "together": X[together],
+            "opposed": X[~together],
+            "variances": strokes([discs[0], discs[3]]),
+            "positive" if correlation > 0 else "negative": strokes(discs[1:3]),
+            "entries": Labels(CELLS, [f"{entry:z.2f}" for entry in C.ravel()]),
+        }
+        return Moment(
+            marks,
+            f"The variances are {C[0, 0]:.2f} and {C[1, 1]:.2f}, and the covariance is "
+            f"{C[0, 1]:z.2f}. The product x₁x₂ is positive for {together.mean():.0%} of the points.",
+        )

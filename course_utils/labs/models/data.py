@@ -1,0 +1,92 @@
+"""Any table, checked and boiled down to what a lab needs."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._arrays import Array, floats
+
+MOST_DOTS = 200  # rows that are drawn
+MOST_ROWS = 500  # rows that a learner's gradient is given
+
+
+def table(X: ArrayLike, columns: int | None = None) -> Array:
+    """X as floats, with a row per sample. A flat list is one column."""
+    rows = _finite("X", X)
+    if rows.ndim == 1:
+        rows = rows[:, None]
+    if rows.ndim != 2 or len(rows) < 2 or rows.size == 0:
+        raise ValueError(f"X must be a table of at least two rows, but its shape is {rows.shape}.")
+    if columns is not None and rows.shape[1] != columns:
+        raise ValueError(
+            f"This lab can draw only an X of shape (rows, {columns}), not {rows.shape}. "
+            "Choose which columns to pass."
+        )
+    return rows
+
+
+def target(y: ArrayLike, rows: int) -> Array:
+    values = _finite("y", y)
+    if values.shape not in [(rows,), (rows, 1)]:
+        raise ValueError(f"y needs one number for each of X's {rows} rows, not {values.shape}.")
+    return values.ravel()
+
+
+def _finite(name: str, value: ArrayLike) -> Array:
+    array = floats(name, value)
+    if not np.isfinite(array).all():
+        where = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise ValueError(f"{name} contains NaN or inf, first at {name}{where}. Drop such rows.")
+    largest = np.abs(array).max(initial=0)
+    if largest and not 1e-30 < largest < 1e30:
+        raise ValueError(f"The values of {name} are too large or too small: change their units.")
+    return array
+
+
+def centred(X: Array) -> Array:
+    """X, demeaned. It must have some spread."""
+    offsets = X - X[0]  # which leaves a constant column exactly zero
+    if not offsets.any():
+        raise ValueError("Every row of X is the same, so no direction has any variance.")
+    return offsets - offsets.mean(axis=0)
+
+
+def some(rows: Array, most: int = MOST_DOTS) -> Array:
+    """At most so many of the rows, always the same ones."""
+    if len(rows) <= most:
+        return rows
+    return rows[np.sort(np.random.RandomState(0).choice(len(rows), most, replace=False))]
+
+
+def triangle(columns: Array) -> Array:
+    """The few rows T for which T'T is A'A / m, where A is a column of ones and these columns."""
+    T = np.linalg.qr(np.column_stack([np.ones(len(columns)), columns]), mode="r")
+    return T * np.sign(T[0, 0]) / np.sqrt(len(columns))
+
+
+def stand_in(columns: Array, T: Array) -> Array:
+    """A short table with the same means and covariances, and so the same gradients."""
+    m = max(100, len(T))
+    if len(columns) <= max(m, MOST_ROWS):
+        return columns
+    noise = np.random.RandomState(0).normal(size=(m, len(T) - 1))
+    Q, R = np.linalg.qr(np.column_stack([np.ones(m), noise]))
+    return np.sqrt(m) * np.sign(R[0, 0]) * Q @ T[:, 1:]
+
+
+def reach(points: Array) -> float:
+    """Half the side of a square about the origin that holds the points, with room to spare."""
+    return 1.3 * float(np.abs(points).max())
+
+
+def span(values: Array, margin: float = 0.06) -> tuple[float, float]:
+    """Limits for an axis that shows these values."""
+    low, high = float(values.min()), float(values.max())
+    room = margin * (high - low or abs(high) or 1)
+    return low - room, high + room
+
+
+def written(value: float, like: float, digits: int = 5) -> str:
+    """`value`, to as many decimals as would give `like` so many digits."""
+    if not 1e-4 <= abs(like) < 1e7:
+        return f"{value:z.{digits}g}"
+    return f"{value:z.{max(0, digits - 1 - int(np.floor(np.log10(abs(like)))))}f}"

@@ -1,0 +1,133 @@
+"""Lesson 05: gradient descent fits a line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._arrays import Array
+from ...regression import add_ones, descent_steps
+from ...scene.controls import Control, Handle, step_count
+from ...scene.geometry import round_number
+from ...scene.model import Marks, Model, Moment
+from .data import some, span, stand_in, table, target
+from .learner import Learner
+from .runs import Run, coordinate, follow, in_sight
+from .valley import Valley
+
+MOST = 2000
+
+
+@dataclass(eq=False)
+class Descent(Model):
+    """With more than one feature, theta is seen in the plane that holds zero, the lowest point and
+    the valley's steepest direction."""
+
+    X: Array
+    y: Array
+    gradient: Callable[[Array, Array, Array], Any] | None = None
+
+    def prepare(self) -> None:
+        X = table(self.X)
+        y = target(self.y, len(X))
+        self.features, self.valley = X.shape[1], Valley(X, y)
+        rows = np.column_stack([X, y])
+        self.dots = some(rows)
+        self.ends = np.array(span(self.dots[:, 0], margin=0.02))
+        self.plane = np.eye(2) if self.features == 1 else self._fitting_plane()
+        self.limits = self._window()
+        self.floor = max(self.valley.least, 1e-8 * self.valley.goal.unit)
+        self.learner = None
+        if self.gradient is not None:
+            short = stand_in(rows, self.valley.T)
+            self.learner = Learner(self.gradient, add_ones(short[:, :-1]), short[:, -1])
+        self.controls = {
+            "eta": self._etas(),
+            "iterations": step_count(10, MOST),
+            "start_0": coordinate(0, self.limits[0]),
+            "start_1": coordinate(0, self.limits[1]),
+        }
+        self.handles = {"start": Handle("point", ["start_0", "start_1"], "The start")}
+
+    def _fitting_plane(self) -> Array:
+        best, (steepest, next_steepest) = self.valley.best, self.valley.axes[:2]
+        rest = best - (best @ steepest) * steepest
+        if np.linalg.norm(rest) <= 1e-12 * np.linalg.norm(best):
+            rest = next_steepest
+        across = steepest if best @ steepest >= 0 else -steepest
+        return np.column_stack([across, rest / np.linalg.norm(rest)])
+
+    def _window(self) -> list[tuple[float, float]]:
+        """Limits about the lowest point that take in zero, and the first drop to the floor."""
+        valley = self.valley
+        centre, steepest = valley.best @ self.plane, valley.axes[0]
+        landing = (valley.best @ steepest) * steepest @ self.plane
+        rise = valley.loss(np.zeros_like(valley.best)) - valley.least
+        # How far one must go along each axis, alone, to climb as high as zero is.
+        steepness = np.linalg.norm(valley.A @ self.plane, axis=0)
+        climb = np.sqrt(max(rise, 0)) / np.where(steepness > 0, steepness, np.inf)
+        if self.features > 1:
+            climb[1] = 0  # the floor may be almost endless
+        halves = np.max([1.25 * abs(centre), 1.25 * abs(landing - centre), 0.6 * climb], axis=0)
+        halves[halves <= 1e-30 * halves.max()] = halves.max() or 1
+        if halves.max() < 3 * halves.min():  # equal scales, so that steps cross contours squarely
+            halves[:] = halves.max()
+        pairs = zip(centre.tolist(), halves.tolist(), strict=True)
+        return [(middle - half, middle + half) for middle, half in pairs]
+
+    def _etas(self) -> Control:
+        """From a crawl to a little past the edge."""
+        step = round_number(self.valley.limit / 100)
+        notches = 10 * np.ceil(1.05 * self.valley.limit / (10 * step))
+        opening, low, high = (float(f"{n * step:g}") for n in (20, 2, max(notches, 100)))
+        return Control(opening, low, high, step)
+
+    def fit(self, theta: Array) -> Array:
+        """The line; or, for several features, each y and its prediction."""
+        if self.features == 1:
+            return np.column_stack([self.ends, theta[0] + theta[1] * self.ends])
+        return np.column_stack([self.dots[:, -1], theta[0] + self.dots[:, :-1] @ theta[1:]])
+
+    def at(self, eta: float, iterations: int, start_0: float, start_1: float) -> Moment:
+        start = self.plane @ [start_0, start_1]
+        run = self.valley.descend(start, eta, iterations)
+        marks: Marks = {
+            "fit": self.fit(run.points[-1]),
+            "path": in_sight(run.points @ self.plane, run.state, self.limits),
+            "curve": run.curve(self.floor),
+            "start": np.array([start_0, start_1]),
+        }
+        lines = [self.reading(run)]
+        if self.features > 1:
+            lines.append(
+                f"Of θ's {self.features + 1:,} dimensions, the contours show the plane that holds "
+                "zero, the best θ and the steepest direction."
+            )
+        if self.learner:
+            theirs = self._their_run(self.learner, start, eta, iterations)
+            path = theirs.points @ self.plane
+            if theirs.steps:
+                marks["your fit"] = self.fit(theirs.points[-1])
+                marks["your path"] = in_sight(path, theirs.state, self.limits)
+                marks["your curve"] = theirs.curve(self.floor)
+            lines.append(self.learner.verdict(theirs, run, path[-1]))
+        return Moment(marks, "\n".join(lines))
+
+    def reading(self, run: Run) -> str:
+        theta, loss, valley = run.points[-1], run.values[-1], self.valley
+        if run.state == "diverging":
+            return f"{run} Each step overshoots more than the last, since eta > {valley.limit:.4g}."
+        if self.features > 1:
+            return f"{run} The loss is {loss:#.5g}, and the least possible is {valley.least:#.5g}."
+        return (
+            f"{run} The intercept is {theta[0]:z#.5g}, the slope {theta[1]:z#.5g} "
+            f"and the loss {loss:#.5g}."
+        )
+
+    def _their_run(self, learner: Learner, start: Array, eta: float, n: int) -> Run:
+        steps = learner.steps(descent_steps(learner.gradient(), start, eta), n)
+        run = follow(steps, n, self.valley.loss, self.valley.goal)
+        no_fit = max(run.values[0], float(self.valley.loss(np.zeros_like(start))))
+        climbing = run.steps > 0 and run.values[-1] > max(run.values[-2], 10 * no_fit)
+        return run._replace(state="diverging") if climbing else run

@@ -1,0 +1,68 @@
+"""Lesson 06: plain descent races momentum down a valley."""
+
+import numpy as np
+
+from ..._arrays import Array
+from ...regression import descent_steps
+from ...scene.controls import Control, Handle, rung_control, step_count
+from ...scene.geometry import CIRCLE, strokes
+from ...scene.model import Labels, Marks, Model, Moment
+from .runs import Goal, Run, coordinate, fate, follow, in_sight, quadratic
+
+MOST = 600
+LEVELS = np.array([0.02, 0.3, 1, 3, 7])
+FLOOR = 1e-9  # of the loss's log scale
+
+
+class Momentum(Model):
+    """The valley's curvature is 1 across and 1 / narrowness along, so plain descent's edge is 2."""
+
+    limits = (-10, 4), (-4.5, 4.5)
+
+    def prepare(self) -> None:
+        self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
+        places = np.column_stack([np.zeros(4), np.sqrt(2 * LEVELS[1:])])
+        self.values = Labels(places, [f"{level:g}" for level in LEVELS[1:]])
+        self.controls = {
+            "eta": Control(1.8, 0.05, 4, 0.05),
+            "iterations": step_count(MOST, MOST),
+            "momentum": Control(0.7, 0, 0.99, 0.01),
+            "narrowness": rung_control(50, [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]),
+            "start_along": coordinate(-9, self.limits[0]),
+            "start_across": coordinate(2, self.limits[1]),
+        }
+        self.handles = {"start": Handle("point", ["start_along", "start_across"], "The start")}
+
+    def at(
+        self,
+        eta: float,
+        iterations: int,
+        momentum: float,
+        narrowness: float,
+        start_along: float,
+        start_across: float,
+    ) -> Moment:
+        curvatures, start = np.array([1 / narrowness, 1]), np.array([start_along, start_across])
+        plain = _run(curvatures, start, eta, 0, iterations)
+        heavy = _run(curvatures, start, eta, momentum, iterations)
+        marks: Marks = {
+            "contours": self.rings / np.sqrt(curvatures),
+            "values": self.values,
+            "plain path": in_sight(plain.points, plain.state, self.limits),
+            "plain curve": plain.curve(FLOOR),
+            "heavy path": in_sight(heavy.points, heavy.state, self.limits),
+            "heavy curve": heavy.curve(FLOOR),
+            "start": start,
+        }
+        return Moment(marks, f"Plain descent: {plain}\nWith momentum: {heavy}")
+
+
+def _run(curvatures: Array, start: Array, eta: float, momentum: float, n: int) -> Run:
+    def gradient(theta: Array) -> Array:
+        return curvatures * theta
+
+    steps = descent_steps(gradient, start, eta, momentum)
+    # A swing has lost most of its height after 1 / (1 - momentum) steps.
+    goal = Goal(0, near=1e-6, look_ahead=round(2 * momentum / (1 - momentum)))
+    loss = quadratic(np.diag(curvatures / 2))
+    return follow(steps, n, loss, goal, fate(curvatures, start, eta, momentum))

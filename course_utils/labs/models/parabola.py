@@ -1,0 +1,72 @@
+"""Lesson 00: descent with one knob, and with two."""
+
+import numpy as np
+
+from ...regression import descent_steps
+from ...scene.controls import Control, Handle, step_count
+from ...scene.model import Marks, Model, Moment
+from .runs import Goal, coordinate, fate, follow, in_sight, quadratic
+
+
+class Parabola(Model):
+    """J(theta) = (theta - 3)^2 + 1."""
+
+    limits = (-3, 9), (0, 30)
+
+    def prepare(self) -> None:
+        self.J = quadratic(np.eye(1), centre=3, floor=1)
+        self.controls = {
+            "eta": Control(0.1, 0.01, 1.1, 0.01),
+            "iterations": step_count(10, 60),
+            "start": coordinate(0, (-2, 8)),
+        }
+        self.handles = {"start": Handle("point", ["start"], "The start")}
+
+    def at(self, eta: float, iterations: int, start: float) -> Moment:
+        steps = descent_steps(lambda theta: 2 * (theta - 3), [start], eta)
+        run = follow(steps, iterations, self.J, Goal(1), fate([2], [start - 3], eta))
+        theta = run.points[:, 0]
+        path = np.column_stack([theta, run.values])
+        marks: Marks = {
+            "path": in_sight(path, run.state, self.limits),
+            "history": np.column_stack([np.arange(len(theta)), theta]),
+            "now": path[-1],
+            "start": path[0],
+        }
+        status = str(run)
+        if run.state == "hopping":
+            status = f"It hops between {start:zg} and {6 - start:zg} for ever."
+        return Moment(marks, f"{status} Now θ = {theta[-1]:z.3f} and J = {run.values[-1]:.3f}.")
+
+
+class Knobs(Model):
+    """J(a, b) = (a - 3)^2 + 3 (b - 2)^2."""
+
+    limits = (-1, 7), (-1, 5)
+    best, curvatures = np.array([3.0, 2.0]), np.array([2.0, 6.0])
+
+    def prepare(self) -> None:
+        self.J = quadratic(np.diag(self.curvatures / 2), self.best)
+        self.controls = {
+            "eta": Control(0.1, 0.01, 0.4, 0.01),
+            "iterations": step_count(10, 100),
+            "start_a": coordinate(0, self.limits[0]),
+            "start_b": coordinate(0, self.limits[1]),
+        }
+        self.handles = {"start": Handle("point", ["start_a", "start_b"], "The start")}
+
+    def at(self, eta: float, iterations: int, start_a: float, start_b: float) -> Moment:
+        start = np.array([start_a, start_b])
+        steps = descent_steps(lambda knobs: self.curvatures * (knobs - self.best), start, eta)
+        ending = fate(self.curvatures, start - self.best, eta)
+        run = follow(steps, iterations, self.J, Goal(0), ending)
+        marks: Marks = {
+            "path": in_sight(run.points, run.state, self.limits),
+            "curve": run.curve(),
+            "now": run.points[-1],
+            "start": start,
+        }
+        if run.state == "diverging":
+            return Moment(marks, f"{run} Each step overshoots b = 2 by more than the last.")
+        (a, b), loss = run.points[-1], run.values[-1]
+        return Moment(marks, f"{run} Now a = {a:z.3f}, b = {b:z.3f} and J = {loss:.3f}.")

@@ -1,0 +1,46 @@
+"""Lesson 02: turn w, and watch the variance of the projections."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._arrays import Array
+from ...scene.controls import Control, Handle
+from ...scene.geometry import arrow_points, line_points, segments, unit
+from ...scene.model import Labels, Marks, Model, Moment
+from .data import centred, reach, some, table, written
+from .runs import quadratic
+
+
+@dataclass(eq=False)
+class Projection(Model):
+    X: Array
+
+    def prepare(self) -> None:
+        cloud = centred(table(self.X, columns=2))
+        C = cloud.T @ cloud / len(cloud)
+        self.f, self.total, self.dots = quadratic(C), float(C.trace()), some(cloud)
+        self.reach = reach(self.dots)
+        self.controls = {"angle": Control(100, 0, 360, 1)}
+        self.handles = {"tip": Handle("bearing", ["angle"], "The tip of w")}
+
+    def at(self, angle: float) -> Moment:
+        w = unit(angle)
+        kept, shadows = float(self.f(w)), np.outer(self.dots @ w, w)
+        tip = 0.85 * self.reach * w
+        marks: Marks = {
+            "drops": segments(self.dots, shadows),
+            "line": line_points(w, self.reach),
+            "shadows": shadows,
+            "arrow": arrow_points(0.92 * tip, head=0.1 * self.reach),
+            "name": Labels(0.85 * self.reach * unit(angle + 12), ["w"]),
+            "kept": np.array([angle, kept]),
+            "lost": np.array([angle, self.total - kept]),
+            "tip": tip,
+        }
+        f, lost, total = (written(v, self.total) for v in (kept, self.total - kept, self.total))
+        return Moment(
+            marks,
+            f"w = ({w[0]:z.2f}, {w[1]:z.2f}) keeps a variance of {f} and loses {lost}. "
+            f"Together they make {total}, of which {kept / self.total:z.1%} is kept.",
+        )

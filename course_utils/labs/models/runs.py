@@ -1,0 +1,135 @@
+"""What the iterating labs share: follow some steps, and say in words how they are going."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._arrays import Array
+from ...scene.controls import Control
+from ...scene.geometry import round_number
+
+EPSILON = 1e-8  # the labs stop by the textbook rule, as the lessons do
+HUGE = 1e100  # a run that gets this far is over, before it can overflow
+
+State = Literal["moving", "converged", "diverging", "hopping", "stuck"]
+Objective = Callable[[Array], Array]  # a value for each row of points
+Limits = Sequence[Sequence[float]]  # of x, and of y
+
+
+class Goal(NamedTuple):
+    """A run has converged when a step changes the objective by less than EPSILON, and the
+    objective stays within `near` of `best` from then on. Both are counted in `unit`."""
+
+    best: float
+    unit: float = 1
+    near: float = 1e-5
+    look_ahead: int = 0  # steps; a run with momentum can pause in mid-swing
+
+    def arrival(self, values: Array) -> int | None:
+        """The step at which a run with these values converges, if it does."""
+        near = np.abs(values - self.best) < self.near * self.unit
+        stays = np.logical_and.accumulate(near[::-1])[::-1]
+        pauses = np.abs(np.diff(values)) < EPSILON * self.unit
+        steps = 1 + np.flatnonzero(pauses & stays[1:])
+        return int(steps[0]) if len(steps) and steps[0] + self.look_ahead < len(values) else None
+
+
+class Run(NamedTuple):
+    points: Array  # the start, then each step
+    values: Array  # the objective at each
+    state: State
+
+    @property
+    def steps(self) -> int:
+        return len(self.points) - 1
+
+    def __str__(self) -> str:
+        if self.state == "converged":
+            return f"Converged at step {self.steps:,}."
+        if self.state == "diverging":
+            return "Diverging."
+        if self.state == "hopping":
+            return "On the edge: it hops to and fro for ever."
+        if self.state == "stuck":
+            return "Stuck where the steps change nothing, short of the best."
+        if self.steps == 1:
+            return "Still moving after 1 step."
+        return f"Still moving after {self.steps:,} steps."
+
+    def curve(self, floor: float = -np.inf) -> Array:
+        """(step, objective) pairs to plot. A log scale needs a floor."""
+        return np.column_stack([np.arange(len(self.values)), np.maximum(self.values, floor)])
+
+    def until(self, n: int) -> "Run":
+        """The same run, if it had been allowed only n steps."""
+        if n >= self.steps:
+            return self
+        state = "moving" if self.state == "converged" or n == 0 else self.state
+        return Run(self.points[: n + 1], self.values[: n + 1], state)
+
+
+@np.errstate(all="ignore")
+def judge(points: Array, values: Array, goal: Goal, fate: State = "moving") -> Run:
+    """The run that these steps make. `fate` is how it is known to end, if it cannot converge."""
+    tame = np.abs(values) < HUGE
+    if not tame.all():
+        end = max(int(np.argmin(tame)), 1)
+        return Run(points[:end], values[:end], "diverging")
+    if fate == "moving" and (step := goal.arrival(values)):
+        return Run(points[: step + 1], values[: step + 1], "converged")
+    return Run(points, values, fate if len(points) > 1 else "moving")
+
+
+@np.errstate(all="ignore")
+def follow(
+    steps: Iterator[Array], n: int, objective: Objective, goal: Goal, fate: State = "moving"
+) -> Run:
+    """Take up to n steps, in chunks: one test for many steps, and few wasted after a stop."""
+    points = np.array([next(steps)])
+    run = judge(points, objective(points), goal, fate)
+    while (wanted := n + goal.look_ahead - run.steps) > 0:
+        chunk = min(max(run.steps, 32 + goal.look_ahead), 256, wanted)
+        if not len(more := np.array(list(itertools.islice(steps, chunk)))):
+            break
+        values = np.concatenate([run.values, objective(more)])
+        run = judge(np.concatenate([run.points, more]), values, goal, fate)
+        if run.state == "converged" or len(run.values) < len(values):
+            break
+    return run.until(n)
+
+
+def fate(curvatures: ArrayLike, offsets: ArrayLike, eta: float, momentum: float = 0) -> State:
+    """How descent ends, from these offsets along a valley's axes, if it cannot converge."""
+    steepest = np.max(curvatures, where=np.not_equal(offsets, 0), initial=0)
+    past_the_edge = eta * steepest / (2 * (1 + momentum)) - 1
+    if abs(past_the_edge) < 1e-12:
+        return "hopping"
+    return "diverging" if past_the_edge > 0 else "moving"
+
+
+def quadratic(C: Array, centre: ArrayLike = 0, floor: float = 0) -> Objective:
+    """floor + (p - centre)' C (p - centre) for each row p: most objectives have this form."""
+
+    def objective(points: Array) -> Array:
+        away = points - np.asarray(centre)
+        return floor + np.einsum("...j,...j", away @ C, away)
+
+    return objective
+
+
+def in_sight(path: Array, state: State, limits: Limits) -> Array:
+    """A diverging path ends where it leaves the picture, or it would cross it again and again."""
+    if state != "diverging":
+        return path
+    lows, highs = np.transpose(limits)
+    outside = np.flatnonzero(((path < lows) | (path > highs)).any(axis=1))
+    return path[: outside[0] + 1] if len(outside) else path
+
+
+def coordinate(value: float, limits: Sequence[float]) -> Control:
+    """A setting that only a handle moves, within these limits."""
+    low, high = limits
+    return Control(float(value), low, high, round_number((high - low) / 150), slider=False)

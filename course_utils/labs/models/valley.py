@@ -1,0 +1,50 @@
+"""The mean squared error of a table, kept in a few rows, so that its length costs nothing."""
+
+import numpy as np
+
+from ..._arrays import Array
+from .data import triangle
+from .runs import Goal, Run, fate, judge
+
+
+class Valley:
+    """J(theta) = |A theta - b|^2 is the mean squared error of add_ones(X) @ theta."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        self.T = triangle(np.column_stack([X, y]))
+        self.A, self.b = self.T[:, :-1], self.T[:, -1]
+        self.U, self.sizes, self.axes = np.linalg.svd(self.A, full_matrices=False)
+        self.curvatures = 2 * self.sizes**2
+        self.limit = 2 / self.curvatures[0]
+        self.best = self._lowest_point()
+        self.least = float(self.loss(self.best))
+        # The textbook rule suits a y whose variance is between 1 and 10. Scale it with others.
+        size = float(np.var(y) if np.ptp(y) else y[0] ** 2) or 1
+        self.goal = Goal(self.least, unit=10.0 ** np.floor(np.log10(size)))
+
+    def _lowest_point(self) -> Array:
+        """If the floor is a line or more, the point of it that descent reaches from zero."""
+        scales = np.linalg.norm(self.A, axis=0)
+        scales[scales == 0] = 1
+        U, sizes, Vh = np.linalg.svd(self.A / scales, full_matrices=False)
+        real = sizes > 1e-13 * sizes[0]
+        best = (self.b @ U[:, real] / sizes[real]) @ Vh[real] / scales
+        if real.sum() == len(best):
+            return best
+        reachable = np.linalg.qr((Vh[real] * scales).T).Q
+        return reachable @ (best @ reachable)
+
+    def loss(self, thetas: Array) -> Array:
+        errors = thetas @ self.A.T - self.b
+        return np.einsum("...j,...j", errors, errors)
+
+    @np.errstate(all="ignore")
+    def descend(self, start: Array, eta: float, n: int) -> Run:
+        """The run of `descent_steps`, all at once: along each of the valley's axes, each step is
+        the one before it times 1 - eta * curvature."""
+        slopes = 2 * self.sizes * ((self.A @ start - self.b) @ self.U)
+        steps = np.zeros((n + 1, len(slopes)))
+        steps[1:2], steps[2:] = -eta * slopes, 1 - eta * self.curvatures
+        np.cumprod(steps[1:], axis=0, out=steps[1:])
+        points = start + np.cumsum(steps, axis=0) @ self.axes
+        return judge(points, self.loss(points), self.goal, fate(self.curvatures, slopes, eta))

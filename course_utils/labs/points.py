@@ -1,0 +1,34 @@
+"""Lesson 05: move a data point, and the line and its valley follow."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import draw, live
+from . import figures
+from .models.points import Points
+
+
+def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.ModelLab:
+    """Eight of the rows, each of which you can drag. X has one column."""
+    model = Points(*figures.line_or(X, y))
+    fit, valley = figures.panels(3.9, 3.9, height=3.3)
+    (xlabel,), (ylabel,) = figures.names(X, ["x"]), figures.names(y, ["y"])
+    fit.set(title="Drag any point", xlabel=xlabel, ylabel=ylabel)
+    fit.set(xlim=model.limits[0], ylim=model.limits[1])
+    intercept, slope = model.first.best
+    first_line = np.column_stack([model.ends, intercept + slope * model.ends])
+    draw.path(fit, first_line, draw.BEST, ls="--", lw=1)
+    figures.key(fit, 0.03, 0.95, {"the best line": draw.ANSWER, "where it began": draw.BEST})
+    valley.set(title="The data shape the valley", xlabel="θ₀ (intercept)", ylabel="θ₁ (slope)")
+    valley.set(xlim=model.window[0], ylim=model.window[1])
+    draw.dots(valley, model.first.best, draw.BEST, marker="+", ms=12, mew=1.2)
+    looks = {
+        "errors": live.layer(fit, draw.GUIDE, lw=1.2),
+        "line": live.layer(fit, draw.ANSWER, lw=2),
+        **{name: live.handle(fit, draw.DATA, ms=8) for name in model.handles},
+        "contours": live.layer(valley, draw.GUIDE, lw=0.8),
+        "values": live.label(valley, draw.NOTE, size=8),
+        "lowest": live.layer(valley, draw.ANSWER, ms=7),
+    }
+    alt = "A few data points with their best line, and the contours of the loss that they make."
+    return live.ModelLab(model, alt, looks)

@@ -1,0 +1,172 @@
+"""The widget that every lab is: controls above, then the picture, then a reading."""
+
+import warnings
+from numbers import Real
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..scene.controls import Control
+from ..scene.layout import Frame, Scene
+from ..scene.overlay import Shape
+from . import still
+from .panel import Panel
+from .sliders import nearest, reset_button
+from .view import View
+
+
+class BaseLab(Panel):
+    """`settings` is what the lab shows. The sliders, boxes, handles and buttons all change it."""
+
+    def __init__(self, scene: Scene, png: bytes, sliders: dict[str, widgets.ValueWidget]) -> None:
+        self.scene, self.sliders, self.boxes = scene, sliders, dict[str, widgets.Text]()
+        self._opening: dict[str, Any] = {n: control.value for n, control in scene.controls.items()}
+        self._opening |= {name: slider.value for name, slider in sliders.items()}
+        self.settings, self._following, self._frames = dict(self._opening), False, 0
+        self.view = View(scene=scene.data())
+        self._show_still(png)
+        self._redraw()
+        controls = [self._control(name) for name in sliders]
+        bar = widgets.Box([*controls, self._buttons()], _dom_classes=["lab-controls"])
+        super().__init__([bar, self.view])
+        self.add_class("lab")
+
+    def _frame(self) -> Frame:
+        """The overlays and the reading, for the present settings."""
+        raise NotImplementedError
+
+    def _shapes(self) -> list[Shape]:
+        """What the present overlays are made of."""
+        raise NotImplementedError
+
+    def set(self, **changes: Any) -> None:
+        """Change several settings, and draw once."""
+        if unknown := changes.keys() - self.settings.keys():
+            raise ValueError(f"This lab has no {min(unknown)}. It has: {', '.join(self.settings)}.")
+        for name, value in changes.items():
+            control = self.scene.controls.get(name)
+            self.settings[name] = control.within(value) if control else value
+        try:
+            self._redraw()  # first, since the picture is what the eye is waiting for
+        finally:
+            for name in changes.keys() & self.sliders.keys():
+                self._follow(name)
+
+    def _redraw(self) -> None:
+        self.frame = self._frame()
+        self.reading = self.frame["reading"]
+        self.summary = f"{self.scene.alt}\n{self._settings_in_words()}\n{self.reading}"
+        self._show_frame(self.frame)
+
+    def _show_frame(self, frame: Frame) -> None:
+        self._frames += 1  # the view waits for an answer, so even an equal frame must be sent
+        self.view.frame = {**frame, "number": self._frames}
+
+    def _show_still(self, png: bytes) -> None:
+        self._still = png
+        self.view.pictures = still.pieces(png, self.scene.strips)
+
+    def _settings_in_words(self) -> str:
+        """Every slider, and every handle that has been moved."""
+        return ", ".join(
+            f"{name} = {_written(value)}"
+            for name, value in self.settings.items()
+            if name in self.sliders or value != self._opening[name]
+        )
+
+    def _control(self, name: str) -> widgets.Box:
+        """A slider, with a box for its number: its own readout cannot read back what it shows."""
+        slider = self.sliders[name]
+        slider.description = name.replace("_", " ")
+        slider.style.description_width = "76px"
+        slider.observe(lambda _: self._slid(name), "value")
+        if name not in self.scene.controls:
+            return widgets.Box([slider], _dom_classes=["lab-control"])
+        slider.readout = False
+        box = self.boxes[name] = widgets.Text(
+            _written(slider.value),
+            description=slider.description,
+            continuous_update=False,
+            _dom_classes=["lab-number"],
+        )
+        box.observe(lambda _: self._typed(name, self.scene.controls[name]), "value")
+        return widgets.Box([slider, box], _dom_classes=["lab-control"])
+
+    def _slid(self, name: str) -> None:
+        if not self._following:
+            self.set(**{name: self.sliders[name].value})
+
+    def _typed(self, name: str, control: Control) -> None:
+        if self._following:
+            return
+        number = control.typed(self.boxes[name].value)
+        self.set(**{name: self.settings[name] if number is None else self._taken(name, number)})
+        if number is None or not control.low <= number <= control.high:
+            low, high = _written(control.low), _written(control.high)
+            note = f"{self.sliders[name].description} takes a number from {low} to {high}."
+            self._show_frame(self.frame | {"reading": f"{self.reading}\n{note}"})
+
+    def _taken(self, name: str, number: float) -> float:
+        """The setting that a typed number stands for."""
+        return number
+
+    def _follow(self, name: str) -> None:
+        """Make a slider and its box show their setting. A typed one may lie between two rungs."""
+        slider, value = self.sliders[name], self.settings[name]
+        self._following = True
+        try:
+            if name in self.boxes:
+                self.boxes[name].value = _written(value)
+                if isinstance(slider, widgets.SelectionSlider):
+                    value = slider.options[nearest(slider.options, value)]
+            slider.value = value
+            if name == "iterations" and self.play:
+                self.play.value = nearest(self._rungs, value)
+        finally:
+            self._following = False
+
+    def _buttons(self) -> widgets.HBox:
+        self.reset, self.play = reset_button(self._reset), None
+        if "iterations" not in self.scene.controls:
+            return widgets.HBox([self.reset])
+        self._rungs = self.scene.controls["iterations"].notches()
+        now, last = nearest(self._rungs, self.settings["iterations"]), len(self._rungs) - 1
+        self.play = widgets.Play(now, max=last, interval=120, show_repeat=False)
+        self.play.observe(self._tick, "value")
+        return widgets.HBox([self.play, self.reset])
+
+    def _tick(self, change: dict[str, Any]) -> None:
+        if self._following:
+            return
+        if change["owner"].playing or change["new"] == 0:
+            self.set(iterations=self._rungs[change["new"]])
+        else:  # this tick was already on its way when Reset stopped the player
+            self._follow("iterations")
+
+    def _reset(self, _: widgets.Button) -> None:
+        if self.play:
+            self.play.playing = False
+        self.set(**self._opening)
+
+    def snapshot(self) -> bytes:
+        """A PNG of the lab as it is now, with its settings and its reading."""
+        if settings := self._settings_in_words():
+            heading = f"A snapshot at {settings}. Run the cell to make it live."
+        else:
+            heading = "A snapshot. Run the cell to make it live."
+        with warnings.catch_warnings():  # the reading may quote a column's name, in any script
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            return still.snapshot(self._still, self._shapes(), f"{heading}\n{self.reading}")
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        self.picture = self.snapshot()
+        return super()._repr_mimebundle_(**kwargs)
+
+    def close(self) -> None:
+        super().close()
+        for name in ("sliders", "boxes", "view", "reset", "play", "scene", "frame", "_still"):
+            self.__dict__.pop(name, None)
+
+
+def _written(value: object) -> str:
+    return f"{value:g}" if isinstance(value, Real) and not isinstance(value, bool) else str(value)

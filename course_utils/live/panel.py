@@ -1,0 +1,51 @@
+"""A widget that saves as a picture, and frees its memory when its cell is run again."""
+
+from typing import Any, ClassVar
+
+import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
+
+from .. import draw
+from ..saving import OURS
+
+
+class Panel(widgets.VBox):
+    """A notebook keeps its `picture`, a PNG, and its `summary`."""
+
+    # For each cell of each browser tab: its latest run, and the panels that the run made.
+    _made: ClassVar[dict[tuple[str, str], tuple[str, list["Panel"]]]] = {}
+    picture, summary = b"", ""
+
+    def __init__(self, children: list[widgets.Widget]) -> None:
+        super().__init__(children)
+        if kernel := getattr(get_ipython(), "kernel", None):
+            request = kernel.get_parent()
+            tab, this_run = request["header"]["session"], request["header"]["msg_id"]
+            cell = request["metadata"].get("cellId") or request["content"].get("code")
+            run, panels = self._made.get((tab, cell), ("", []))
+            if run != this_run:
+                while panels:
+                    panels.pop().close()
+            self._made[tab, cell] = (this_run, [*panels, self])
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = draw.picture_bundle(self.picture, self.summary)
+        return super()._repr_mimebundle_(**kwargs) | data, metadata | {OURS: {}}
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def close(self) -> None:
+        if self.comm is not None:
+            _close_parts(self)
+            super().close()
+            self.children, self.picture = (), b""  # IPython's Out keeps the closed widget alive
+
+
+def _close_parts(widget: widgets.Widget) -> None:
+    widget.unobserve_all()
+    for name in ("layout", "style", "children"):
+        parts = getattr(widget, name, ())
+        for part in parts if isinstance(parts, tuple) else [parts]:
+            _close_parts(part)
+            part.close()

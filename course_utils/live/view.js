@@ -1,0 +1,124 @@
+// Shows a lab's pictures and overlays, and reports what is done to its handles.
+//
+//   const view = mount(element, scene, send);
+//   view.pictures(addresses);  // one image for each strip
+//   view.show(frame);          // what Scene.frame returns
+//
+// send(event) gets {handle, to: [x, y]} in the picture's pixels, or {handle, nudge: [right, up]}.
+// Answer each with a frame. Until then further events wait, merged, so that a drag never lags.
+
+const DENSITY = 2; // picture pixels per screen pixel
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+function add(parent, tag, attributes = {}) {
+  const space = tag === "svg" ? "http://www.w3.org/2000/svg" : "http://www.w3.org/1999/xhtml";
+  const child = parent.appendChild(document.createElementNS(space, tag));
+  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, value);
+  return child;
+}
+
+function oneAtATime(send) {
+  const waiting = [];
+  let busy = false;
+  function answered() {
+    busy = waiting.length > 0;
+    if (busy) send(waiting.shift());
+  }
+  function post(event) {
+    const last = waiting.at(-1);
+    if (last?.handle === event.handle && last.to && event.to) {
+      last.to = event.to;
+    } else if (last?.handle === event.handle && last.nudge && event.nudge) {
+      last.nudge = last.nudge.map((presses, axis) => presses + event.nudge[axis]);
+    } else {
+      waiting.push(event);
+    }
+    if (!busy) answered();
+  }
+  return { post, answered };
+}
+
+function addStrip(row, [left, right], scene) {
+  const width = right - left;
+  const element = add(row, "div", { class: "lab-strip" });
+  element.style.setProperty("--width", width / DENSITY);
+  element.style.aspectRatio = `${width} / ${scene.height}`;
+  const image = add(element, "img", { alt: "", draggable: false });
+  const viewBox = `${left} 0 ${width} ${scene.height}`;
+  const overlay = add(element, "svg", { viewBox, "aria-hidden": true });
+  return { element, image, overlay, left, width, shown: "" };
+}
+
+// Returns a function that puts the handle at a point of the picture.
+function addHandle(name, scene, strips, post) {
+  const { kind, label, size } = scene.handles[name];
+  const [left, top, right, bottom] = scene.panels[scene.layers[name].panel].box;
+  const strip = strips.findLast((strip) => strip.left <= left);
+  const element = add(strip.element, "div", {
+    class: `lab-handle lab-${kind}`,
+    role: "application",
+    tabindex: 0,
+    title: label,
+    "aria-label": label,
+    "data-handle": name,
+    "data-lm-suppress-shortcuts": true, // or JupyterLab would take the arrow keys
+  });
+  const share = kind === "view" ? 1 : size;
+  element.style.width = `${(100 * share * (right - left)) / strip.width}%`;
+  element.style.height = `${(100 * share * (bottom - top)) / scene.height}%`;
+  let at, grabbed;
+
+  element.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    event.preventDefault();
+    element.focus({ preventScroll: true, focusVisible: false });
+    element.setPointerCapture(event.pointerId);
+    const zoom = strip.width / strip.element.getBoundingClientRect().width;
+    grabbed = { at, zoom, x: event.clientX, y: event.clientY };
+  };
+  element.onpointermove = (event) => {
+    if (!grabbed) return;
+    const { at, zoom, x, y } = grabbed;
+    const to = [at[0] + zoom * (event.clientX - x), at[1] + zoom * (event.clientY - y)];
+    post({ handle: name, to });
+  };
+  element.onlostpointercapture = () => (grabbed = undefined);
+  element.onkeydown = (event) => {
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    post({ handle: name, nudge: ARROWS[event.key].map((way) => way * (event.shiftKey ? 10 : 1)) });
+  };
+
+  return (point) => {
+    at = point;
+    const [x, y] = kind === "view" ? [(left + right) / 2, (top + bottom) / 2] : point;
+    element.style.left = `${(100 * (x - strip.left)) / strip.width}%`;
+    element.style.top = `${(100 * y) / scene.height}%`;
+  };
+}
+
+export function mount(element, scene, send) {
+  const row = add(element, "div", { class: "lab-picture", role: "group", "aria-label": scene.alt });
+  const reading = add(element, "div", { class: "lab-reading", role: "status" });
+  const strips = scene.strips.map((strip) => addStrip(row, strip, scene));
+  const { post, answered } = oneAtATime(send);
+  const places = Object.keys(scene.handles).map((name) => [
+    name,
+    addHandle(name, scene, strips, post),
+  ]);
+  return {
+    pictures(addresses) {
+      strips.forEach((strip, i) => (strip.image.src = addresses[i]));
+    },
+    show(frame) {
+      answered();
+      strips.forEach((strip, i) => {
+        if (strip.shown === frame.overlays[i]) return;
+        strip.overlay.innerHTML = strip.shown = frame.overlays[i];
+      });
+      for (const [name, place] of places) place(frame.handles[name]);
+      if (reading.textContent !== frame.reading) reading.textContent = frame.reading;
+    },
+  };
+}

@@ -1,0 +1,19 @@
+"""The widget that shows a lab's picture and reading, and reports drags."""
+
+from pathlib import Path
+
+import anywidget
+import traitlets
+
+HERE = Path(__file__).parent
+
+
+class View(anywidget.AnyWidget):
+    """view.js knows nothing of Jupyter, and widget.js joins the two."""
+
+    _esm = "\n".join((HERE / name).read_text("utf-8") for name in ("view.js", "widget.js"))
+    _css = "\n".join((HERE / name).read_text("utf-8") for name in ("view.css", "widget.css"))
+
+    scene = traitlets.Dict().tag(sync=True)
+    pictures = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    frame = traitlets.Dict().tag(sync=True)  # picture and reading together: a move is one message

@@ -1,0 +1,127 @@
+"""A lab's settings, and the handles that change them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from .._arrays import Array
+
+Settings = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Control:
+    """One setting: where it opens, and the values that it may take."""
+
+    value: float
+    low: float
+    high: float
+    step: float = 0  # between notches; in powers of ten, if `log`
+    log: bool = False
+    rungs: Sequence[float] = ()  # uneven notches, in place of `step`
+    whole: bool = False
+    slider: bool = True  # if not, only a handle moves it
+
+    def notches(self) -> list[float]:
+        """The positions of its slider."""
+        if self.rungs:
+            return list(self.rungs)
+        low, high = np.log10([self.low, self.high]) if self.log else (self.low, self.high)
+        evenly = low + self.step * np.arange(int((high - low) / self.step + 1e-6) + 1)
+        return [_tidy(notch) for notch in (10**evenly if self.log else evenly)]
+
+    def within(self, value: float) -> float:
+        """The nearest value that is allowed. It may lie between two notches."""
+        value = min(max(value, self.low), self.high)
+        return round(value) if self.whole else value
+
+    def snapped(self, value: float) -> float:
+        """The nearest whole number of steps that is allowed."""
+        return self.within(_tidy(round(value / self.step) * self.step))
+
+    def typed(self, text: str) -> float | None:
+        """The number that was typed, if it is one. A comma is a decimal mark, except in a count."""
+        try:
+            number = float(text.replace("−", "-").replace(",", "" if self.whole else "."))
+        except ValueError:
+            return None
+        return number if math.isfinite(number) else None
+
+
+def _tidy(value: float) -> float:
+    """0.3, for 0.30000000000000004."""
+    return float(f"{value:.14g}")
+
+
+def log_control(value: float, low: float, high: float, step: float = 0.1) -> Control:
+    return Control(value, low, high, step, log=True)
+
+
+def rung_control(value: float, rungs: Sequence[float], whole: bool = False) -> Control:
+    return Control(value, min(rungs), max(rungs), rungs=tuple(rungs), whole=whole)
+
+
+def step_count(value: int, most: int) -> Control:
+    """Single steps at first, where each one shows, and then ever longer strides."""
+    rungs = [*range(30), *range(30, 100, 5), *range(100, 300, 20), *range(300, 1000, 50)]
+    rungs += range(1000, most, 200)
+    return rung_control(value, sorted({n for n in rungs if n < most} | {value, most}), whole=True)
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Something to grab. The model says where it is, in a mark of the same name.
+
+    point    `settings` are its x and, if there are two, its y
+    bearing  `settings` are its angle about the origin and, if there are two, its distance
+    view     `settings` are a camera's turn and tilt, and the whole panel is the handle
+    """
+
+    kind: Literal["point", "bearing", "view"]
+    settings: Sequence[str]
+    label: str
+    size: float = 0  # of the area that can be grabbed, as a share of the panel; 0 for a fingertip
+    magnets: Sequence[float] = ()  # angles too exact to hit by hand
+
+    def dragged(
+        self, controls: dict[str, Control], now: Settings, at: Array, to: Array
+    ) -> Settings:
+        """The settings that take it from one point to another."""
+        if self.kind == "bearing":
+            wanted = [math.degrees(math.atan2(to[1], to[0])) % 360, math.hypot(*to)]
+        else:
+            way = (to - at) * (DEGREES_PER_UNIT if self.kind == "view" else 1)
+            wanted = [now[name] + move for name, move in zip(self.settings, way, strict=False)]
+        changes = self._allowed(controls, wanted)
+        for magnet in self.magnets:
+            if abs(wanted[0] - magnet) < 1.5:
+                changes[self.settings[0]] = magnet
+        return changes
+
+    def nudged(self, controls: dict[str, Control], now: Settings, right: int, up: int) -> Settings:
+        """The settings after so many presses of the arrow keys."""
+        strides = [right + up] if len(self.settings) == 1 else [right, up]
+        if self.kind == "view":
+            strides = [5 * right, -5 * up]
+        wanted = [
+            now[name] + stride * controls[name].step
+            for name, stride in zip(self.settings, strides, strict=True)
+        ]
+        return self._allowed(controls, wanted)
+
+    def _allowed(self, controls: dict[str, Control], wanted: list[float]) -> Settings:
+        if self.kind != "point":
+            wanted = [wanted[0] % 360, *wanted[1:]]
+        pairs = zip(self.settings, wanted, strict=False)
+        return {name: controls[name].snapped(value) for name, value in pairs}
+
+
+DEGREES_PER_UNIT = np.array([70, -70])  # a drag pulls the near side of the scene along with it
+
+
+def view_mark(turn: float, tilt: float) -> Array:
+    """Where a model must say that its `view` handle is."""
+    return np.array([turn, tilt]) / DEGREES_PER_UNIT

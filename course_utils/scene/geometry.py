@@ -1,0 +1,78 @@
+"""Arrows, rings and rotations, as rows of points. A row of NaN lifts the pen."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import Array
+
+NOTHING = np.empty((0, 2))
+
+
+def unit(degrees: ArrayLike) -> Array:
+    """The unit vector at this angle from the first axis."""
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+
+
+CIRCLE = unit(np.arange(0, 361, 5))
+SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+
+
+def angle(w: Array) -> float:
+    """The angle of the line along w, from 0 up to 180 degrees: w and -w give the same line."""
+    return round(float(np.degrees(np.arctan2(w[1], w[0]))), 6) % 180
+
+
+def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) -> Array:
+    """An arrow as one stroke of the pen."""
+    end, back = np.asarray(tip, dtype=float), np.subtract(tail, tip, dtype=float)
+    back *= min(0.5, head / (float(np.hypot(*back)) or 1))
+    across = 0.4 * np.array([-back[1], back[0]])
+    return np.array([tail, end, end + back + across, end, end + back - across])
+
+
+def segments(starts: Array, ends: Array) -> Array:
+    """Points for a path that joins each start to its end."""
+    gaps = np.full(np.shape(starts), np.nan)
+    return np.stack([starts, ends, gaps], axis=1).reshape(-1, gaps.shape[1])
+
+
+def strokes(paths: Iterable[Array]) -> Array:
+    """Several paths as one."""
+    parts = [part for path in paths for part in (path, np.full((1, path.shape[1]), np.nan))]
+    return np.concatenate(parts) if parts else NOTHING
+
+
+def line_points(w: Array, reach: float, through: ArrayLike = (0, 0)) -> Array:
+    """The line along the unit vector w, long enough to cross a picture of this reach."""
+    return np.add(through, np.outer([-4 * reach, 4 * reach], w))
+
+
+def ring(C: Array) -> Array:
+    """The ellipse of the points p with p'Cp = 1."""
+    scales = np.sqrt(C.diagonal())  # taken out first, or raw columns would be lost in rounding
+    values, axes = np.linalg.eigh(C / np.outer(scales, scales))
+    return CIRCLE / np.sqrt(np.maximum(values, 1e-16)) @ axes.T / scales
+
+
+def camera(turn: float, tilt: float) -> Array:
+    """Three rows: the screen's right, its up, and the way to the eye. The third axis is upright."""
+    (cos_turn, sin_turn), (cos_tilt, sin_tilt) = unit([turn, tilt])
+    right = [cos_turn, -sin_turn, 0]
+    up = [sin_turn * sin_tilt, cos_turn * sin_tilt, cos_tilt]
+    eye = [-sin_turn * cos_tilt, -cos_turn * cos_tilt, sin_tilt]
+    return np.array([right, up, eye])
+
+
+def round_number(size: float) -> float:
+    """The nearest of ..., 0.5, 1, 2, 5, 10, ..."""
+    power = int(np.floor(np.log10(size)))
+    candidates = [float(f"{digit}e{power}") for digit in (1, 2, 5, 10)]
+    return min(candidates, key=lambda candidate: abs(np.log(candidate / size)))
+
+
+def contour_levels(least: float, most: float, count: int = 6) -> Array:
+    """Round values for the contours of a bowl, each about 2.5 times as high as the last."""
+    rises = (most - least) / 2.5 ** np.arange(count, 0, -1)
+    return np.unique([round(least + rise, -int(np.floor(np.log10(rise / 2)))) for rise in rises])
