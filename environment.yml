@@ -4,13 +4,18 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  - charset-normalizer>=3.4
+  - anywidget>=0.9.18
+  - ipython>=9
   - ipywidgets>=8.1
+  - jupyter_server>=2.15
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - numpy>=2.2
+  - openpyxl>=3.1.5
   - pandas>=3
+  - pillow>=11
   - scikit-learn>=1.7
+  - traitlets>=5.14
   - hatchling
   - hypothesis
   - nbval

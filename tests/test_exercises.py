@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from course_utils.exercises import EXERCISES, Exercise, exercise, progress
+from course_utils.optimize import numerical_gradient
 
 m, X, X_b, y = 100, np.ones((100, 1)), np.ones((100, 2)), np.ones(100)  # as a lesson leaves them
 
@@ -104,6 +105,12 @@ OTHER_WAYS = {
     "choose_k": np.int64(3),
     "r_squared": lambda y, p: 1 - np.mean((p - y) ** 2) / np.var(y),
     "new_units": 50 / 100,
+    "ridge_gradient": lambda t, X, y, alpha: numerical_gradient(
+        lambda t: np.mean((X @ t - y) ** 2) + alpha * t[1:] @ t[1:], t
+    ),
+    "logistic_gradient": lambda t, X, y: numerical_gradient(
+        lambda t: np.mean(np.logaddexp(0, X @ t) - y * (X @ t)), t
+    ),
 }
 
 
@@ -286,6 +293,12 @@ COLUMN_ONE = "X_b.T[np.minimum(range(len(theta)), 1)]"
         ("gradient_descent", "X_b.T", COLUMN_ONE, "column 1"),
         ("gradient_descent", "< n_iters", "< 1e4", "ignores n_iters"),
         ("gradient_descent", "abs(change)", "change", "ends after its first step"),
+        ("gradient_descent", "abs(change)", "-change", "no abs()"),
+        ("gradient_descent", "abs(change)", "np.linalg.norm(theta - last_theta)", "point moved"),
+        ("gradient_descent", "i_iter += 1", "pass", "does that go up?"),
+        ("gradient_ascent", "return w", "return w, i_iter", "and nothing else"),
+        ("linear_regression", "zeros(X_b.shape[1])", "zeros(2)", "an entry for each column"),
+        ("linear_regression", "np.ones(len(X)), X", "X", "column of ones"),
         ("gradient_descent", "< epsilon", "< 1e-8", "does not fire"),
         ("gradient_descent", "    return", "        return", "ends after its first step"),
         ("gradient_descent", STEP, EACH_J, "before you take the next one's slope"),
@@ -425,6 +438,12 @@ assert exercise("r_squared").check(my_r_squared).passed
 import course_utils.estimators
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_what_an_answer_prints_is_folded_away(capsys):
+    feedback = exercise("demean").check(lambda X: print("<b>", len(X)) or X - X.mean(axis=0))
+    assert feedback.passed and capsys.readouterr().out == ""
+    assert "&lt;b&gt; 3\n" in feedback._repr_html_()
 
 
 def test_an_unknown_name_lists_the_known_ones():

@@ -78,6 +78,9 @@ def random_case(name, seed):
     values |= {"n_iters": random.integers(1, 80), "epsilon": 10 ** random.uniform(-6, -2)}
     values |= {"rows": random.permutation(m)[: random.integers(1, m)]}
     values |= {"df": lambda w, X: factor * X.T @ X @ w / m, "gradient": lambda p: A.T @ A @ p + w}
+    values |= {"alpha": random.uniform(0, 2)}
+    if name == "logistic_gradient":
+        values |= {"y": random.integers(2, size=m)}
     if name == "step_downhill":
         values |= {"theta": random.normal(), "slope": random.normal()}
     return [values[p] for p in arguments(name)]

@@ -1,15 +1,21 @@
 """Exercises that name the learner's mistake.
 
-pca, regression, loops and steps set the exercises, from `solutions`, `cases` and `mistakes`.
+pca, regression, loops, steps and losses set them, from `solutions`, `cases` and `mistakes`.
 An `Exercise` runs an answer (`attempt`), judges it (`judging`, `advice`) and gives `feedback`.
 """
 
-from . import loops, pca, regression, steps
+from . import loops, losses, pca, regression, steps
 from .checker import Exercise
 from .feedback import Feedback, Status
 from .listing import source
 
-EXERCISES = pca.EXERCISES | regression.EXERCISES | loops.EXERCISES | steps.EXERCISES
+EXERCISES = {
+    **pca.EXERCISES,
+    **regression.EXERCISES,
+    **loops.EXERCISES,
+    **steps.EXERCISES,
+    **losses.EXERCISES,
+}
 
 
 def exercise(name: str) -> Exercise:

@@ -10,7 +10,7 @@ import numpy as np
 
 ENDLESS = (
     "Your code was still running after a million lines, so it was stopped. "
-    "What is meant to end this loop, or to yield from it?"
+    "What is meant to end this loop, or to yield from it? If it has a counter, does that go up?"
 )
 # Errors in how a line is written, which no other data would mend.
 WRITING = {
@@ -42,10 +42,12 @@ WRITING = {
 SHAPES = {
     r"^matmul|not aligned": (
         "The two sides of a product do not fit: the left needs as many columns as the right has "
-        "rows. Check their order, and whether one needs .T."
+        "rows. Print both shapes. Are they in the wrong order, is it one that needs .T, or does "
+        "a vector lack an entry for each column of its table?"
     ),
     r"could not be broadcast": (
-        "Two shapes do not match. *, /, + and - work entry by entry; the matrix product is @."
+        "Two shapes do not match, and the check passes tables of several sizes. *, /, + and - "
+        "work entry by entry. If you meant to multiply tables, the matrix product is @."
     ),
 }
 

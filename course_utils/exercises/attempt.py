@@ -106,11 +106,8 @@ def _is_empty(function: Any) -> bool:
 
 
 def explain_error(error: BaseException) -> str:
-    """The error and the learner's line that raised it, with no frames of ours or of numpy's."""
+    """The error and the learner's lines that led to it, with no frames of ours or of numpy's."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if _is_learners(frame.filename)]
-    text = f"{type(error).__name__}: {error}"
-    if not theirs:
-        return text
-    last = theirs[-1]
-    return f"{text}\nin {last.name}, line {last.lineno}:  {last.line}"
+    lines = [f"in {frame.name}, line {frame.lineno}:  {frame.line}" for frame in theirs[-3:]]
+    return "\n".join([f"{type(error).__name__}: {error}", *lines])

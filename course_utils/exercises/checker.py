@@ -1,6 +1,8 @@
 """An exercise: a right answer, inputs to try, and wrong answers keyed by their diagnoses."""
 
+import contextlib
 import inspect
+import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,6 +13,8 @@ from .attempt import NotAttempted, call
 from .feedback import Feedback, Status
 from .judging import Trial, judge_prediction
 from .listing import source
+
+MOST_PRINTED = 4000  # characters
 
 
 @dataclass
@@ -40,18 +44,21 @@ class Exercise:
     def check(self, answer: Any) -> Feedback:
         """Judge an answer. Whatever the answer does, this returns feedback."""
         self.learners_name = _defined_name(answer)
+        printed = io.StringIO()
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), contextlib.redirect_stdout(printed):
                 verdict = self._judge(answer)
         except NotAttempted:
             verdict = Feedback(Status.NOT_ATTEMPTED, "Replace the ... and run this cell again.")
-        hints = [Feedback(f"Hint {n}", hint) for n, hint in enumerate(self.hints, start=1)]
+        folded = []
+        if text := printed.getvalue()[:MOST_PRINTED]:
+            folded.append(Feedback("What your code printed", "On the check's own inputs:", text))
         if not verdict.passed:
-            verdict = replace(verdict, folded=(*hints, self.solution()))
-        elif self.cases:
-            verdict = replace(verdict, folded=(self.solution(),))
-        self.last = verdict
-        return verdict
+            folded += [Feedback(f"Hint {n}", hint) for n, hint in enumerate(self.hints, start=1)]
+        if self.cases or not verdict.passed:
+            folded.append(self.solution())
+        self.last = replace(verdict, folded=tuple(folded))
+        return self.last
 
     def hint(self) -> Feedback:
         """A further hint at each call."""

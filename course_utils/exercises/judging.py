@@ -26,13 +26,20 @@ def outcome(run: Callable[..., Any], answer: Any, case: tuple[Any, ...]) -> Outc
         result = run(answer, *case)
         if inspect.isgenerator(result):
             result = list(result)
-        if callable(result):
-            raise Mistake("That is a function, not its result. Call it, with brackets.")
-        return None if result is None else floats("The result", result)
+        return None if result is None else _numbers(result)
     except NotAttempted:
         raise
     except (Exception, SystemExit, Endless) as error:
         return error
+
+
+def _numbers(result: Any) -> Array:
+    if callable(result):
+        raise Mistake("That is a function, not its result. Call it, with brackets.")
+    try:
+        return floats("result", result)
+    except ValueError:
+        raise Mistake("Give back one number, or one array of numbers, and nothing else.") from None
 
 
 def same(a: Outcome, b: Outcome, tolerance: float) -> bool:
@@ -47,8 +54,8 @@ def judge_prediction(
     got = outcome(call, lambda: answer, ())
     if isinstance(answer, tuple) and np.ndim(right) == 0:
         message = "To Python, commas separate numbers. Write a number like 25000 or 2.5, with none."
-    elif isinstance(got, Mistake):
-        message = str(got)
+    elif callable(answer):
+        message = "That is a function. The answer here is a value, worked out by you."
     elif not isinstance(got, np.ndarray) or got.shape != np.shape(right):
         message = "The answer should be a number."
         if np.ndim(right):

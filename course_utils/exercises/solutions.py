@@ -129,3 +129,14 @@ def rebuild(Z: Array, W: Array, mean: Array) -> Array:
 
 def r_squared(y: Array, predicted: Array) -> float:
     return 1 - np.sum((y - predicted) ** 2) / np.sum((y - y.mean()) ** 2)
+
+
+def ridge_gradient(theta: Array, X_b: Array, y: Array, alpha: float) -> Array:
+    of_penalty = 2 * alpha * theta
+    of_penalty[0] = 0  # the intercept goes free
+    return 2 * X_b.T @ (X_b @ theta - y) / len(y) + of_penalty
+
+
+def logistic_gradient(theta: Array, X_b: Array, y: Array) -> Array:
+    p = 1 / (1 + np.exp(-X_b @ theta))
+    return X_b.T @ (p - y) / len(y)
