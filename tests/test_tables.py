@@ -350,6 +350,7 @@ def test_a_label_among_numbers_goes_with_its_sums(read):
         "x,y\n-1,-5\n1,5\n0,0\n",
         "x\n1\n" + "".join(f"{2**n}\n" for n in range(12)),
         "x\n" + "".join(f"{2**n}\n" for n in range(20)),
+        "x,y,z\n" + "1,5,2\n" * 12 + "12,0,0\n",
         SALES + "Total,15,190.5\n",
         SALES + "E,17.5,207.4\n",
     ],

@@ -27,9 +27,10 @@ from .cells import (
 
 EXACT = 2**53  # a float holds every whole number below this
 WHOLE = re.compile(r"[-+]?[0-9]+")
-LONGEST_NUMBER = 24
+LONGEST_NUMBER = 24  # letters
 ONES = bytes.maketrans(b"23456789", b"11111111")
-MOST_PADDING = 40
+MOST_PADDING = 40  # blanks
+ENOUGH_CELLS = 1000  # to tell that a column is plain text, and needs no note
 
 Column: TypeAlias = pd.Series | ExtensionArray | np.ndarray
 
@@ -194,7 +195,7 @@ def _typed_column(name: str, cells: list[str], notation: Notation, notes: list[s
     objection = _objection(distinct, notation)
     if distinct and not objection:
         return _numbers(cells, distinct, notation.mark)
-    if objection and any(map(is_amount, distinct[:1000])):
+    if objection and any(map(is_amount, distinct[:ENOUGH_CELLS])):
         cell, note = objection
         row, other = cells.index(cell) + 1, OTHER_MARK[notation.mark]
         notes.append(

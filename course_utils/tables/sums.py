@@ -59,8 +59,11 @@ def _above_and_last(columns: list[Array], count: int, place: int) -> list[tuple[
     for column in columns:
         above, last = column[:-count], float(column[place])
         finite = np.isfinite(above)
-        if math.isfinite(last) and last != 0 and np.count_nonzero(finite) > 1:
-            pairs.append((above if finite.all() else above[finite], last))
+        if not finite.all():
+            above = above[finite]
+        says_nothing = last == 0 and above.sum() == 0
+        if math.isfinite(last) and len(above) > 1 and not says_nothing:
+            pairs.append((above, last))
     return pairs
 
 

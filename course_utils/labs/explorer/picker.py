@@ -66,8 +66,12 @@ class FilePicker(widgets.Box):
         self.encoding = _text("encoding", AUTOMATIC, settings.get("encoding"))
         self._setting_controls = [self.sep, self.decimal, self.header, self.encoding]
         events = PageEvents()
-        which = widgets.VBox([self.files, self.path, widgets.HTML(HOW_TO_UPLOAD)]).add_class("explorer-wide")
-        how = widgets.VBox([*self._setting_controls, self.again, events]).add_class("explorer-narrow")
+        which = widgets.VBox([self.files, self.path, widgets.HTML(HOW_TO_UPLOAD)]).add_class(
+            "explorer-wide"
+        )
+        how = widgets.VBox([*self._setting_controls, self.again, events]).add_class(
+            "explorer-narrow"
+        )
         super().__init__([which, how], layout={"flex_flow": "row wrap"})
 
         self._list_files()
