@@ -51,7 +51,7 @@ class Body:
                 sep=self.grid.sep,
                 header=0,
                 names=range(self.width),
-                skipinitialspace=True,
+                skipinitialspace=b" " in self.data,  # it slows the parser down
                 keep_default_na=False,
                 low_memory=False,
                 **options,
