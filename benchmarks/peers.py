@@ -10,7 +10,26 @@ from IPython.display import Image, display
 from matplotlib.colors import to_hex
 
 from course_utils import draw, live
-from course_utils.labs.descent import MOST, descent_picture
+from course_utils.datasets import noisy_line
+from course_utils.labs.descent import descent_figure
+from course_utils.labs.models.descent import MOST, Descent
+from course_utils.live.models import POINT
+
+
+def descent_picture() -> tuple[Any, Callable[..., None]]:
+    """The lab's figure with a matplotlib line for each mark, and the function that moves them."""
+    model, lines = Descent(*noisy_line()), {}
+    for name, (ax, style) in descent_figure(model).items():
+        if name in ("fit", "path", "curve"):
+            look = {"lw": style.width / POINT, "marker": "o", "ms": style.dot / POINT}
+            lines[name] = draw.path(ax, color=style.color, animated=True, **look)
+
+    def update(eta: float, iterations: int) -> None:
+        marks = model.at(eta, iterations, 0, 0).marks
+        for name, line in lines.items():
+            line.set_data(*np.transpose(marks[name]))
+
+    return ax, update
 
 
 def sliders() -> dict[str, Any]:
@@ -35,7 +54,7 @@ def empty() -> widgets.VBox:
     return wired(view, lambda eta, iterations: setattr(view, "value", f"{eta} {iterations}"))
 
 
-def ordinary_figure() -> tuple[Any, Callable[..., str]]:
+def ordinary_figure() -> tuple[Any, Callable[..., None]]:
     """At the usual 100 dots an inch, which is a quarter of the pixels that the lab shows."""
     ax, update = descent_picture()
     ax.figure.set_dpi(100)
@@ -81,7 +100,7 @@ def layers(ax: Any) -> list[tuple[Any, Any, str]]:
 
 
 def mirrored(
-    update: Callable[..., str], pairs: list[tuple[Any, Any]], hold: Any
+    update: Callable[..., None], pairs: list[tuple[Any, Any]], hold: Any
 ) -> Callable[..., None]:
     def redraw(**values: Any) -> None:
         update(**values)

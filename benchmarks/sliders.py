@@ -1,42 +1,68 @@
 """Time every lab in real JupyterLab, beside an empty widget and other ways of drawing.
 
-    python -m benchmarks.sliders [--rounds 3] [--only TEXT ...]
+    python -m benchmarks.sliders [--rounds 2] [--only TEXT ...]
 
 Key press: from the arrow key to the last browser frame that changes the picture.
-Drag: frames that change the picture, per second, while the handle is dragged for two seconds.
+Drag: frames that change the picture, per second, while a slider or a handle is dragged.
 """
 
 import argparse
+import collections
 import random
 import statistics
 import tempfile
 from pathlib import Path
-from typing import Any
-
-import nbformat
+from typing import Any, NamedTuple
 
 from tools import browser
 
-# module, call, and the settings at which a redraw costs the most
-LABS = [
-    ("digits", "digits_lab()", {"k": 63, "noise": 8}),
-    ("parabola", "parabola_lab()", {"eta": 0.01, "iterations": 60}),
-    ("shift", "shift_lab()", None),
-    ("projection", "projection_lab()", None),
-    ("difference", "difference_lab()", None),
-    ("ascent", "ascent_lab()", {"eta": 1e-6, "iterations": 500}),
-    ("ascent", "ascent_lab(lambda w, X: X.T @ (X @ w) / len(X))", {"eta": 1e-6, "iterations": 500}),
-    ("ascent", "noise_lab()", {"eta": 1e-6, "iterations": 500}),
-    ("descent", "descent_lab()", {"eta": 0.01, "iterations": 2000}),
-    (
+PRESSES = 12
+SLOW_ASCENT = {"eta": 1e-6, "iterations": 500}
+SLOW_DESCENT = {"eta": 0.01, "iterations": 2000}
+TWO_VALLEYS = "lambda t: (t[0] ** 2 - 1) ** 2 + 0.3 * t[0] + t[1] ** 2"
+MILLION = "X=(X := np.random.default_rng(0).normal(size=(1_000_000, 5))), y=X.sum(axis=1) + 4"
+
+# name: the module, the call, and the settings at which a redraw costs the most
+LABS = {
+    "digits": ("digits", "digits_lab()", {"k": 63, "noise": 8}),
+    "parabola": ("parabola", "parabola_lab()", {"eta": 0.01, "iterations": 60}),
+    "knobs": ("parabola", "knobs_lab()", {"eta": 0.01, "iterations": 100}),
+    "shift": ("shift", "shift_lab()", None),
+    "projection": ("projection", "projection_lab()", None),
+    "covariance": ("covariance", "covariance_lab()", None),
+    "difference": ("difference", "difference_lab()", None),
+    "ascent": ("ascent", "ascent_lab()", SLOW_ASCENT),
+    "ascent + own gradient": (
+        "ascent",
+        "ascent_lab(lambda w, X: X.T @ (X @ w) / len(X))",
+        SLOW_ASCENT,
+    ),
+    "eigenvector": ("eigenvector", "eigenvector_lab()", None),
+    "noise": ("ascent", "noise_lab()", SLOW_ASCENT),
+    "outlier": ("outlier", "outlier_lab()", None),
+    "descent": ("descent", "descent_lab()", SLOW_DESCENT),
+    "descent + own gradient": (
         "descent",
         "descent_lab(lambda t, X, y: X.T @ (X @ t - y) / len(y))",
-        {"eta": 0.01, "iterations": 1000},
+        SLOW_DESCENT,
     ),
-    ("momentum", "momentum_lab()", {"momentum": 0.99, "narrowness": 500}),
-    ("batches", "batch_descent_lab()", {"eta": 0.01, "iterations": 500, "batch_size": 50}),
-    ("batches", "batch_ascent_lab()", {"eta": 1e-6, "iterations": 500, "batch_size": 50}),
-]
+    "descent on a million rows": ("descent", f"descent_lab({MILLION})", None),
+    "points": ("points", "points_lab()", None),
+    "bowl": ("bowl", "bowl_lab()", SLOW_DESCENT),
+    "momentum": ("momentum", "momentum_lab()", {"momentum": 0.99, "narrowness": 500}),
+    "batch descent": (
+        "batches",
+        "batch_descent_lab()",
+        {"eta": 0.01, "iterations": 500, "batch_size": 50},
+    ),
+    "batch ascent": ("batches", "batch_ascent_lab()", SLOW_ASCENT | {"batch_size": 50}),
+    "plane": ("plane", "plane_lab()", None),
+    "loss": (
+        "loss",
+        f"loss_lab({TWO_VALLEYS}, start=(0.3, 1.2), xlim=(-2, 2), ylim=(-2, 2))",
+        {"eta": 0.001, "iterations": 500, "momentum": 0.99},
+    ),
+}
 
 WATCH = """area => {
   const log = window.log = {shown: [], pending: false};
@@ -59,93 +85,128 @@ WATCH = """area => {
   context.drawImage = function (...given) { changed(); return drawImage.apply(this, given); };
   addEventListener('keydown', event => { log.pressed = event.timeStamp; log.shown = []; }, true);
 }"""
-SETTLED = "log.shown.length && performance.now() - log.shown.at(-1) > 120"
-DRAG = """async ([from, to, y]) => {
+SETTLED = """quiet => new Promise((done, fail) => {
+  setTimeout(fail, 10_000, "The key did not change the picture.");
+  const poll = setInterval(() => {
+    if (!log.shown.length || performance.now() - log.shown.at(-1) < quiet) return;
+    clearInterval(poll);
+    done(log.shown.at(-1) - log.pressed);
+  }, quiet / 2);
+})"""
+# The hand goes round a diamond, or to and fro along a slider, at an even pace.
+DRAG = """async (grip, [x, y, across, up]) => {
   const start = performance.now();
   log.shown = [];
   await new Promise(done => {
-    const hand = setInterval(() => {  // there and back twice, so that coarse sliders keep changing
-      const t = (performance.now() - start) / 2000, part = Math.abs((4 * t + 1) % 2 - 1);
-      const move = {bubbles: true, buttons: 1, clientX: from + part * (to - from), clientY: y};
-      document.documentElement.dispatchEvent(new MouseEvent('mousemove', move));
-      if (t >= 1) done(clearInterval(hand));
+    const hand = setInterval(() => {
+      const laps = (performance.now() - start) / 800, wave = t => 2 * Math.abs(2 * (t % 1) - 1) - 1;
+      const clientX = x + across * wave(laps + 0.25), clientY = y + up * wave(laps);
+      const move = {bubbles: true, buttons: 1, clientX, clientY};
+      if (up) grip.dispatchEvent(new PointerEvent('pointermove', move));
+      else document.documentElement.dispatchEvent(new MouseEvent('mousemove', move));
+      if (laps >= 1.5) done(clearInterval(hand));
     }, 1000 / 60);
   });
   return 1000 * log.shown.length / (performance.now() - start);
 }"""
 
 
-def contenders() -> dict[str, tuple[str, bool]]:
-    """Each one's code, and whether it runs in a stock JupyterLab."""
+class Contender(NamedTuple):
+    code: str
+    stock: bool = False  # whether it runs in a stock JupyterLab
+    quiet: int = 30  # ms without a frame, after which it has finished drawing
+
+
+def contenders() -> dict[str, Contender]:
     root = str(Path(__file__).parents[1])
     peer = f"import sys; sys.path.append({root!r})\nfrom benchmarks import peers\npeers.{{}}()"
-    found = {
-        name: (peer.format(name), False)
-        for name in ("empty", "interact", "ipympl", "plotly", "bqplot")
-    }
-    found |= {f"{name}, stock": (peer.format(name), True) for name in ("interact", "bqplot")}
-    for module, call, dearest in LABS:
-        code = f"from course_utils.labs.{module} import *\nlab = {call}\n"
-        name = call.partition("(")[0] + (" + own gradient" if "lambda" in call else "")
-        found[name] = (code + "lab", False)
+    found = {"empty": Contender(peer.format("empty"))}
+    for name in ("interact", "ipympl", "plotly", "bqplot"):
+        found[name] = Contender(peer.format(name), quiet=300 if name == "interact" else 120)
+    for name, (module, call, dearest) in LABS.items():
+        code = f"import numpy as np\nfrom course_utils.labs.{module} import *\nlab = {call}\n"
+        found[name] = Contender(code + "lab")
         if dearest:
-            moves = "".join(f"lab.sliders[{k!r}].value = {v}\n" for k, v in dearest.items())
-            found[f"{name}, dearest"] = (code + moves + "lab", False)
-    found["descent_lab, stock"] = (found["descent_lab"][0], True)
+            found[f"{name}, dearest"] = Contender(f"{code}lab.set(**{dearest})\nlab")
+    for name in ("interact", "bqplot", "descent"):
+        found[f"{name}, stock"] = found[name]._replace(stock=True)
     return found
 
 
-def measure(page: Any, presses: int = 16) -> tuple[list[float], float]:
-    browser.command(page, "notebook:run-all-cells")
-    area = browser.scroll_to_cell(page, 0)
-    handle = area.locator(".noUi-handle").first
-    handle.focus()
-    page.wait_for_timeout(2000)
-    area.evaluate(WATCH)
-    delays = []
-    for press in range(presses + 2):
+def key_presses(grip: Any, quiet: int) -> list[float]:
+    """To and fro. The first two are to warm up."""
+    page, delays = grip.page, []
+    at_its_end = grip.evaluate("grip => grip.ariaValueNow && grip.ariaValueNow == grip.ariaValueMax")
+    keys = ["ArrowLeft", "ArrowRight"] if at_its_end else ["ArrowRight", "ArrowLeft"]
+    grip.focus()
+    for press in range(PRESSES + 2):
         page.wait_for_timeout(random.uniform(0, 17))  # anywhere within a frame
-        page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
-        page.wait_for_function(SETTLED, polling=100)
-        delays.append(page.evaluate("log.shown.at(-1) - log.pressed"))
-    track = area.locator(".noUi-base").first.bounding_box()
-    handle.hover()
-    page.mouse.down()
-    ends = [track["x"] + share * track["width"] for share in (0.02, 0.9)]
-    rate = page.evaluate(DRAG, [*ends, track["y"]])
-    page.mouse.up()
-    return delays[2:], rate
+        page.keyboard.press(keys[press % 2])
+        delays.append(page.evaluate(SETTLED, quiet))
+    return delays[2:]
+
+
+def drag_rate(grip: Any, course: list[float]) -> float:
+    mouse = grip.page.mouse
+    mouse.move(*browser.centre(grip))
+    mouse.down()
+    rate = grip.evaluate(DRAG, course)
+    mouse.up()
+    return rate
+
+
+def show(page: Any, contender: Contender) -> Any:
+    area = browser.run_code(page, contender.code)
+    area.locator(".noUi-handle, .lab-handle").first.wait_for()
+    page.wait_for_timeout(8 * contender.quiet)
+    return area
+
+
+def measure(page: Any, contender: Contender) -> dict[str, tuple[list[float], float]]:
+    """The delays and the frame rate of its first slider, and of each kind of handle."""
+    area, found = show(page, contender), {}
+    for kind, css in [("handle", ".lab-point, .lab-bearing"), ("3-D view", ".lab-view")]:
+        if (grip := area.locator(css).first).count():
+            x, y = browser.centre(grip)
+            found[kind] = key_presses(grip, contender.quiet), drag_rate(grip, [x, y, 70, 70])
+    if (grip := area.locator(".noUi-handle").first).count():
+        if found:  # the handle has moved the start, and may have made the run a short one
+            area = show(page, contender)
+        track = area.locator(".noUi-base").first.bounding_box()
+        course = [track["x"] + 0.46 * track["width"], track["y"], 0.44 * track["width"], 0]
+        found["slider"] = key_presses(grip, contender.quiet), drag_rate(grip, course)
+    page.wait_for_function(f"{browser.NOTEBOOK}.sessionContext.kernelDisplayStatus == 'idle'")
+    return found
 
 
 def main(rounds: int, only: list[str]) -> None:
     chosen = {n: c for n, c in contenders().items() if n == "empty" or any(t in n for t in only)}
-    results: dict[str, list[tuple[list[float], float]]] = {name: [] for name in chosen}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        browser.chromium() as chromium,
-        browser.jupyterlab(chromium, Path(folder)) as launched,
-        browser.jupyterlab(chromium, Path(folder), browser.STOCK) as stock,
-    ):
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        for _ in range(rounds):
-            for name, (code, in_stock) in chosen.items():
-                notebook = nbformat.v4.new_notebook(
-                    cells=[nbformat.v4.new_code_cell(code)], metadata=kernel
-                )
-                nbformat.write(notebook, Path(folder, "timed.ipynb"))
-                with (stock if in_stock else launched)("timed.ipynb") as page:
-                    results[name].append(measure(page))
-    ms = {
-        n: statistics.median(d for delays, _ in runs for d in delays) for n, runs in results.items()
-    }
-    print("| | key press, ms | × empty | drag, frames/s |\n|---|--:|--:|--:|")
-    for name, runs in results.items():
-        rate = statistics.median(rate for _, rate in runs)
-        print(f"| {name} | {ms[name]:.0f} | {ms[name] / ms['empty']:.2f} | {rate:.1f} |")
+    delays, rates = collections.defaultdict(list), collections.defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
+        browser.write_notebook(Path(folder, "timed.ipynb"), "")
+        for stock in sorted({contender.stock for contender in chosen.values()}):
+            command = browser.STOCK if stock else browser.LAUNCHER
+            with (
+                browser.jupyterlab(chromium, Path(folder), command) as notebook,
+                notebook("timed.ipynb") as page,
+            ):
+                page.locator(".jp-Cell").first.evaluate(WATCH)
+                for name in [n for n, c in chosen.items() if c.stock == stock] * rounds:
+                    for grip, (times, rate) in measure(page, chosen[name]).items():
+                        delays[name, grip] += times
+                        rates[name, grip].append(rate)
+    ms = {row: statistics.median(times) for row, times in delays.items()}
+    fps = {row: statistics.median(found) for row, found in rates.items()}
+    print("| | moved by | key press, ms | × empty | drag, frames/s | × empty |")
+    print("|---|---|--:|--:|--:|--:|")
+    for row in ms:
+        slower, smoother = ms[row] / ms["empty", "slider"], fps[row] / fps["empty", "slider"]
+        numbers = f"{ms[row]:.0f} | {slower:.2f} | {fps[row]:.1f} | {smoother:.2f}"
+        print(f"| {' | '.join(row)} | {numbers} |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--only", nargs="+", default=[""], help="parts of the rows' names")
     main(**vars(parser.parse_args()))

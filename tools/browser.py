@@ -140,3 +140,50 @@ def drag(track: Any, to: float) -> None:
     mouse.down()
     mouse.move(box["x"] + to * box["width"], box["y"])
     mouse.up()
+
+
+def write_notebook(path: Path, *sources: str) -> None:
+    """A notebook of these cells. One that starts with `#` is Markdown."""
+    v4 = nbformat.v4
+    cells = [(v4.new_markdown_cell if s.startswith("#") else v4.new_code_cell)(s) for s in sources]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), path)
+
+
+def run_code(page: Page, source: str) -> Any:
+    """Put `source` in the first cell and run it. Returns the cell's output."""
+    notebook = f"{NOTEBOOK}.content"
+    page.evaluate(
+        f"s => {{ {notebook}.activeCellIndex = 0; "
+        f"{notebook}.activeCell.model.sharedModel.setSource(s) }}",
+        source,
+    )
+    command(page, "notebook:run-cell")
+    return scroll_to_cell(page, 0)
+
+
+def centre(element: Any) -> tuple[float, float]:
+    """Of an element, in the window, once it has been scrolled into view."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def pull(handle: Any, right: float, down: float) -> None:
+    """Drag one of a picture's handles with the mouse, by so many pixels."""
+    (x, y), mouse = centre(handle), handle.page.mouse
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(x + right, y + down, steps=3)
+    mouse.up()
+
+
+def swipe(handle: Any, right: float, down: float) -> None:
+    """The same with a finger, in a page that was opened with has_touch=True."""
+    (x, y), page = centre(handle), handle.page
+    session = page.context.new_cdp_session(page)
+    for kind, share in [("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)]:
+        finger = {"x": x + share * right, "y": y + share * down}
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    session.detach()

@@ -59,7 +59,7 @@ def _looks(plane: Axes, circle: Axes, curve: Axes, highest: float) -> dict[str, 
         "start": live.handle(circle),
         "summit": live.layer(curve, draw.BEST, lw=1, dashed=True),
         "your curve": live.layer(curve, draw.YOURS, lw=3.5),
-        "to come": live.layer(curve, draw.ANSWER, lw=2, alpha=0.25),
+        "to come": live.layer(curve, draw.ANSWER, lw=3, alpha=0.35),
         "curve": live.layer(curve, draw.ANSWER, lw=1.5),
         "now": live.layer(curve, draw.ANSWER, ms=6),
     }

@@ -1,6 +1,8 @@
 """The widget that every lab is: controls above, then the picture, then a reading."""
 
+import math
 import warnings
+from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -23,13 +25,15 @@ class BaseLab(Panel):
         self._opening: dict[str, Any] = {n: control.value for n, control in scene.controls.items()}
         self._opening |= {name: slider.value for name, slider in sliders.items()}
         self.settings, self._following, self._frames = dict(self._opening), False, 0
+        numeric = sliders.keys() & scene.controls.keys()
+        self._notches = {name: scene.controls[name].notches() for name in numeric}
         self.view = View(scene=scene.data())
         self._show_still(png)
         self._redraw()
         controls = [self._control(name) for name in sliders]
         bar = widgets.Box([*controls, self._buttons()], _dom_classes=["lab-controls"])
         super().__init__([bar, self.view])
-        self.add_class("lab")
+        self.add_class("lab-whole")
 
     def _frame(self) -> Frame:
         """The overlays and the reading, for the present settings."""
@@ -45,12 +49,21 @@ class BaseLab(Panel):
             raise ValueError(f"This lab has no {min(unknown)}. It has: {', '.join(self.settings)}.")
         for name, value in changes.items():
             control = self.scene.controls.get(name)
-            self.settings[name] = control.within(value) if control else value
+            self.settings[name] = value = control.within(value) if control else value
+            if name in self._notches:  # a slider cannot stand between two, but a setting can
+                value = self._notches[name][nearest(self._notches[name], value)]
+            if name in self.sliders:
+                self._quietly(self.sliders[name], value)
+        self._show(changes)
+
+    def _show(self, changed: Collection[str]) -> None:
         try:
             self._redraw()  # first, since the picture is what the eye is waiting for
         finally:
-            for name in changes.keys() & self.sliders.keys():
-                self._follow(name)
+            for name in self.boxes.keys() & changed:
+                self._quietly(self.boxes[name], _written(self.settings[name]))
+            if self.play and "iterations" in changed:
+                self._quietly(self.play, self._rung())
 
     def _redraw(self) -> None:
         self.frame = self._frame()
@@ -78,8 +91,8 @@ class BaseLab(Panel):
         """A slider, with a box for its number: its own readout cannot read back what it shows."""
         slider = self.sliders[name]
         slider.description = name.replace("_", " ")
-        slider.style.description_width = "76px"
-        slider.observe(lambda _: self._slid(name), "value")
+        slider.style.description_width, slider.layout.margin = "76px", "2px 8px 2px 0"
+        slider.observe(lambda change: self._slid(name, change), "value")
         if name not in self.scene.controls:
             return widgets.Box([slider], _dom_classes=["lab-control"])
         slider.readout = False
@@ -92,9 +105,13 @@ class BaseLab(Panel):
         box.observe(lambda _: self._typed(name, self.scene.controls[name]), "value")
         return widgets.Box([slider, box], _dom_classes=["lab-control"])
 
-    def _slid(self, name: str) -> None:
-        if not self._following:
-            self.set(**{name: self.sliders[name].value})
+    def _slid(self, name: str, change: dict[str, Any]) -> None:
+        old, new = change["old"], change["new"]
+        # When the browser is told where a slider is, it may answer with its own rounding of that.
+        is_echo = isinstance(new, float) and math.isclose(old, new, rel_tol=1e-6)
+        if not self._following and not is_echo:
+            self.settings[name] = new
+            self._show([name])
 
     def _typed(self, name: str, control: Control) -> None:
         if self._following:
@@ -110,38 +127,34 @@ class BaseLab(Panel):
         """The setting that a typed number stands for."""
         return number
 
-    def _follow(self, name: str) -> None:
-        """Make a slider and its box show their setting. A typed one may lie between two rungs."""
-        slider, value = self.sliders[name], self.settings[name]
+    def _quietly(self, widget: widgets.ValueWidget, value: object) -> None:
+        """Make a control follow the settings, without taking that for a change to them."""
         self._following = True
         try:
-            if name in self.boxes:
-                self.boxes[name].value = _written(value)
-                if isinstance(slider, widgets.SelectionSlider):
-                    value = slider.options[nearest(slider.options, value)]
-            slider.value = value
-            if name == "iterations" and self.play:
-                self.play.value = nearest(self._rungs, value)
+            widget.value = value
         finally:
             self._following = False
 
     def _buttons(self) -> widgets.HBox:
         self.reset, self.play = reset_button(self._reset), None
-        if "iterations" not in self.scene.controls:
+        if "iterations" not in self._notches:
             return widgets.HBox([self.reset])
-        self._rungs = self.scene.controls["iterations"].notches()
-        now, last = nearest(self._rungs, self.settings["iterations"]), len(self._rungs) - 1
-        self.play = widgets.Play(now, max=last, interval=120, show_repeat=False)
+        last = len(self._notches["iterations"]) - 1
+        self.play = widgets.Play(self._rung(), max=last, interval=120, show_repeat=False)
+        self.play.layout.width = "72px"
         self.play.observe(self._tick, "value")
         return widgets.HBox([self.play, self.reset])
+
+    def _rung(self) -> int:
+        return nearest(self._notches["iterations"], self.settings["iterations"])
 
     def _tick(self, change: dict[str, Any]) -> None:
         if self._following:
             return
         if change["owner"].playing or change["new"] == 0:
-            self.set(iterations=self._rungs[change["new"]])
+            self.set(iterations=self._notches["iterations"][change["new"]])
         else:  # this tick was already on its way when Reset stopped the player
-            self._follow("iterations")
+            self._quietly(change["owner"], self._rung())
 
     def _reset(self, _: widgets.Button) -> None:
         if self.play:

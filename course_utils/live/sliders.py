@@ -41,7 +41,8 @@ def slider_for(control: Control) -> widgets.ValueWidget:
     if control.log:
         return log_slider(control.value, *np.log10([control.low, control.high]), control.step)
     if control.step < FINEST:
-        return choices(control.value, sorted({*control.notches(), control.value}))
+        notches = control.notches()
+        return choices(notches[nearest(notches, control.value)], notches)
     if control.whole:
         return widgets.IntSlider(control.value, control.low, control.high, control.step)
     return slider(control.value, control.low, control.high, control.step)

@@ -5,7 +5,7 @@
 function comeIntoView(element) {
   const cell = element.closest(".jp-Cell");
   if (cell?.nextElementSibling?.matches(".jp-mod-active")) {
-    element.closest(".lab")?.scrollIntoView({ block: "start" });
+    element.closest(".lab-whole")?.scrollIntoView({ block: "start" });
   }
 }
 

@@ -31,7 +31,7 @@ class Control:
             return list(self.rungs)
         low, high = np.log10([self.low, self.high]) if self.log else (self.low, self.high)
         evenly = low + self.step * np.arange(int((high - low) / self.step + 1e-6) + 1)
-        return [_tidy(notch) for notch in (10**evenly if self.log else evenly)]
+        return [self.within(_tidy(notch)) for notch in (10**evenly if self.log else evenly)]
 
     def within(self, value: float) -> float:
         """The nearest value that is allowed. It may lie between two notches."""

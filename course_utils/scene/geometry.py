@@ -72,7 +72,7 @@ def round_number(size: float) -> float:
     return min(candidates, key=lambda candidate: abs(np.log(candidate / size)))
 
 
-def contour_levels(least: float, most: float, count: int = 6) -> Array:
+def contour_levels(least: float, most: float, count: int = 5) -> Array:
     """Round values for the contours of a bowl, each about 2.5 times as high as the last."""
     rises = (most - least) / 2.5 ** np.arange(count, 0, -1)
     return np.unique([round(least + rise, -int(np.floor(np.log10(rise / 2)))) for rise in rises])

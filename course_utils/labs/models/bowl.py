@@ -31,8 +31,8 @@ class Bowl(Model):
         self.halves = np.abs(rim).max(axis=0)
         self.rim = rim / self.halves
         self.controls = self.flat.controls | {
-            "turn": Control(25, 0, 360, 1, slider=False),
-            "tilt": Control(20, 0, 90, 1, slider=False),
+            "turn": Control(345, 0, 360, 1, slider=False),
+            "tilt": Control(18, 0, 90, 1, slider=False),
         }
         self.handles = self.flat.handles | {"view": Handle("view", ["turn", "tilt"], "The bowl")}
 

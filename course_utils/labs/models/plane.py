@@ -6,11 +6,11 @@ from ...scene.controls import Control, Handle, view_mark
 from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 
-SIDES = np.array([3.4, 2.4])  # half the plane's length and width, as it is drawn
+SIDES = np.array([3.9, 2.6])  # half the plane's length and width, as it is drawn
 
 
 class Plane(Model):
-    reach = 4.3
+    reach = 4.2
 
     def prepare(self) -> None:
         X = np.random.RandomState(4).normal(size=(60, 3)) * [1.5, 1, 0.4] @ camera(30, 40)
@@ -22,8 +22,8 @@ class Plane(Model):
         self.scores = self.X @ self.W.T
         self.controls = {
             "flatten": Control(0, 0, 1, 0.02),
-            "turn": Control(75, 0, 360, 1, slider=False),
-            "tilt": Control(10, -90, 90, 1, slider=False),
+            "turn": Control(195, 0, 360, 1, slider=False),
+            "tilt": Control(22, -90, 90, 1, slider=False),
         }
         self.handles = {"view": Handle("view", ["turn", "tilt"], "The cloud")}
 

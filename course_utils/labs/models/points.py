@@ -38,7 +38,7 @@ class Points(Model):
         self.first = Valley(points[:, :1], points[:, 1])
         # The contours keep these values, so that they shrink as the valley's floor rises.
         rise = 1.5 * float(np.var(points[:, 1])) or 1
-        self.levels = contour_levels(self.first.least, self.first.least + 16 * rise, count=5)
+        self.levels = contour_levels(self.first.least, self.first.least + 16 * rise, count=4)
         halves = 1.3 * np.sqrt(rise) * np.abs(ring(self.first.A.T @ self.first.A)).max(axis=0)
         self.window = np.column_stack([self.first.best - halves, self.first.best + halves])
 
