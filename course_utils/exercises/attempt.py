@@ -21,8 +21,9 @@ LIBRARIES: list[Path | str] = [
     Path(contextlib.__file__).parent,  # Python's own
     Path(np.__file__).parents[1],
     *site.getsitepackages(),
-    site.getusersitepackages(),
 ]
+if users_packages := site.getusersitepackages():  # a browser's Python has none
+    LIBRARIES.append(users_packages)
 
 
 class NotAttempted(Exception):
