@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from typing import Any
 
@@ -17,6 +18,7 @@ def source(definition: Any, name: str = "") -> str:
         code = code.replace(f" -> {hint}:", ":").replace(f": {hint} = ", "=")
         code = code.replace(f": {hint},", ",").replace(f": {hint})", ")")
         code = code.replace(f": {hint}\n", "\n")
+    code = re.sub(r"\(\n +(.*)\n *\):", r"(\1):", code)  # without its types, a def fits one line
     if name:
         code = code.replace(f" {definition.__name__}", f" {name}", 1)
     return code
