@@ -34,8 +34,9 @@ class Controls(live.Panel):
         self.picture = draw.png(draw.render(ax))
 
     def close(self) -> None:
-        super().close()
-        self._on_close()
+        if self.comm is not None:  # it is closed again when it is deleted
+            super().close()
+            self._on_close()
 
 
 class Explorer:
