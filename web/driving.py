@@ -1,0 +1,72 @@
+"""The built site on loopback, under a sub-path: for the tests and the benchmark."""
+
+import contextlib
+import functools
+import threading
+from collections.abc import Iterator
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page
+
+SUB_PATH = "/some/one's%20course/"
+
+
+class Handler(SimpleHTTPRequestHandler):
+    """Like the plainest of hosts, it has no type for WebAssembly."""
+
+    extensions_map = {".wasm": "application/octet-stream", ".js": "text/javascript"}
+
+    def translate_path(self, path: str) -> str:
+        if not path.startswith(SUB_PATH):
+            return ""  # which is not found
+        return super().translate_path("/" + path.removeprefix(SUB_PATH))
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def serving(site: Path) -> Iterator[str]:
+    """Yields the site's address."""
+    handler = functools.partial(Handler, directory=str(site))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+        finally:
+            server.shutdown()
+
+
+def wait_until_live(page: Page) -> None:
+    page.wait_for_function(
+        "document.querySelector('.live') && !document.querySelector('.live .status:not(:empty)')"
+    )
+
+
+def cell(page: Page, cell_id: str) -> Locator:
+    return page.locator(f'.cell:has([data-cell="{cell_id}"])')
+
+
+def write(cell: Locator, code: str) -> None:
+    """Replace all that is in its editor."""
+    cell.locator(".cm-content").focus()
+    cell.page.keyboard.press("ControlOrMeta+a")
+    cell.page.keyboard.insert_text(code)
+
+
+def run(cell: Locator, code: str) -> None:
+    write(cell, code)
+    cell.page.keyboard.press("Shift+Enter")
+    wait_for_answer(cell)
+
+
+def type_setting(lab: Locator, name: str, value: object) -> None:
+    box = lab.get_by_role("textbox", name=name.replace("_", " "), exact=True)
+    box.fill(str(value))
+    box.press("Enter")
+    wait_for_answer(lab)
+
+
+def wait_for_answer(cell: Locator) -> None:
+    cell.locator("[data-busy]").first.wait_for(state="detached")

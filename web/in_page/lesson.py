@@ -1,0 +1,134 @@
+"""Answers a lesson page's requests: open a lab, move it, or run a cell."""
+
+import contextlib
+import io
+import json
+import pickle
+import traceback
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course_utils.exercises import Feedback
+from course_utils.exercises.attempt import explain_error
+from course_utils.labs.models.loss import Loss
+
+from . import landscape
+from .cells import LabRecord, Step, execute
+from .lab import Lab
+from .lab_call import LabCall, Refusal, model_for, noting_calls
+
+MOST_PRINTED = 20_000  # characters
+
+Reply = dict[str, Any]
+
+
+class Printed(io.StringIO):
+    """Keeps only the beginning, so that a print in an endless loop cannot fill the memory."""
+
+    overflowed = False
+
+    def write(self, text: str) -> int:
+        room = MOST_PRINTED - self.tell()
+        self.overflowed |= len(text) > room
+        super().write(text[:room])
+        return len(text)
+
+
+class Lesson:
+    def __init__(self, pickled: bytes) -> None:
+        steps, self.words = pickle.loads(pickled)
+        self.steps: dict[str, Step] = {step.cell: step for step in steps}
+        self.defined: dict[str, dict[str, Any]] = {}  # by each live cell, when it last ran
+        self.labs: dict[str, Lab] = {}
+        self.original_calls: dict[str, LabCall] = {}
+
+    def answer(self, request: str) -> str:
+        """JSON in, JSON out."""
+        action, cell, *arguments = json.loads(request)
+        actions: dict[str, Any] = {"open": self.open, "move": self.move, "run": self.run}
+        return json.dumps(actions[action](self.steps[cell], *arguments))
+
+    def open(self, step: Step) -> Reply:
+        """Make a lab as the lesson has it."""
+        record = step.lab
+        assert record
+        if record.editable:
+            with noting_calls(record):
+                call = self._execute(step, step.source)
+            assert isinstance(call, LabCall)
+            self.original_calls[step.cell] = call
+            model = model_for(record, call, call, self.words)
+        else:
+            model = record.model(**record.arguments)
+        lab = self.labs[step.cell] = Lab(model, record.scene, self.words)
+        return lab.opening()
+
+    def move(self, step: Step, event: dict[str, Any]) -> Reply:
+        return self.labs[step.cell].answer(event)
+
+    def run(self, step: Step, source: str) -> Reply:
+        """Only the checker's feedback goes back as HTML. All else is text."""
+        printed, reply = Printed(), Reply()
+        try:
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                if step.lab:
+                    reply["lab"] = self._rebuild(step, step.lab, source)
+                elif type(result := self._execute(step, source)) is Feedback:
+                    reply["html"] = result._repr_html_()
+                elif result is not None:
+                    print(repr(result))
+        except BaseException as error:
+            reply["error"] = self._explain(error)
+        reply["printed"] = printed.getvalue()
+        if printed.overflowed:
+            reply["printed"] += f"\n{self.words['cut_short']}"
+        return reply
+
+    def _rebuild(self, step: Step, record: LabRecord, source: str) -> Reply:
+        with noting_calls(record):
+            call = self._execute(step, source)
+        if not isinstance(call, LabCall):
+            raise Refusal(self.words["no_lab"].format(name=record.function))
+        model = model_for(record, call, self.original_calls[step.cell], self.words)
+        scene, redrawn = replace(record.scene, controls=model.controls, handles=model.handles), {}
+        if isinstance(model, Loss) and source != step.source:
+            scene, redrawn["pictures"] = landscape.redraw(scene, model, self.words)
+        lab = self.labs[step.cell] = Lab(model, scene, self.words)
+        return lab.opening() | redrawn
+
+    def _execute(self, step: Step, source: str) -> object:
+        namespace = self._namespace(step)
+        before = dict(namespace)
+        try:
+            return execute(source, step.cell, namespace)
+        finally:
+            self.defined[step.cell] = {
+                name: value for name, value in namespace.items() if before.get(name) is not value
+            }
+
+    def _namespace(self, step: Step) -> dict[str, Any]:
+        """The names that a kernel would know, after running the cells above this one."""
+        cells = list(self.steps)
+        above = [self.steps[cell] for cell in cells[: cells.index(step.cell)]]
+        namespace: dict[str, Any] = {"__name__": "__main__", "np": np}
+        for earlier in above:
+            earlier.set_values(namespace)
+            if earlier.live:
+                namespace |= self.defined.get(earlier.cell, {})
+            else:
+                earlier.define(namespace)
+        if step.lab:  # its picture shows the lesson's data, even if an answer has an X of its own
+            for earlier in above:
+                earlier.set_values(namespace)
+        return namespace
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, Refusal):
+            return str(error)
+        if isinstance(error, ModuleNotFoundError):
+            return f"ModuleNotFoundError: {self.words['no_module'].format(name=error.name)}"
+        if isinstance(error, SyntaxError):
+            return "".join(traceback.format_exception_only(error))
+        return explain_error(error)[:MOST_PRINTED]

@@ -1,0 +1,139 @@
+"""A notebook as a page: its live cells are marked, and what they need is written beside it."""
+
+import hashlib
+import json
+import pickle
+import re
+from base64 import b64decode
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from course_utils import draw
+from course_utils.live import ModelLab, still
+from course_utils.saving import OURS
+
+from .in_page.cells import Step
+from .in_page.lab import Lab
+from .recording import Recorder, last_call
+
+EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
+
+
+def kind_of(cell: NotebookNode) -> str:
+    if cell.cell_type != "code":
+        return "text"
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        return "illustration"
+    if EXERCISE.search(cell.source):
+        return "exercise"
+    call = last_call(cell.source)
+    if call.endswith("_lab"):
+        return "lab"
+    if call == "interact" or any(OURS in output.get("metadata", {}) for output in cell.outputs):
+        return "widget"
+    return "progress" if call == "progress" else "code"
+
+
+class LessonPage:
+    """`download` is the untouched notebook, in the folder that the page will be in."""
+
+    def __init__(self, notebook: NotebookNode, download: Path, words: dict[str, str]) -> None:
+        self.notebook, self.download, self.words = notebook, download, words
+        self.steps: list[Step] = []
+        self.live: list[dict[str, Any]] = []
+
+    def convert(self, language: str, runtime: str, installing: str) -> None:
+        cells = self.notebook.cells
+        if cells[-1].cell_type == "markdown" and cells[-1].source.startswith("---"):
+            del cells[-1]  # the theme has its own links to the previous and the next page
+        kinds = [kind_of(cell) for cell in cells]
+        recorder = Recorder() if {"exercise", "lab"} & set(kinds) else None
+        for cell, kind in zip(cells, kinds, strict=True):
+            if kind == "illustration":
+                cell.metadata.tags = ["hide-input"]
+            elif kind != "text" and recorder:
+                self._record(recorder, cell, kind)
+            if kind == "widget":
+                pictures = [it for it in cell.outputs if "image/png" in it.get("data", {})]
+                note = f'<p class="note">{escape(self.words["widget"])}</p>'
+                cell.outputs = [*pictures, _html_output(note)]
+        title, _, rest = cells[0].source.partition("\n")
+        cells[0].source = f"{title}\n\n{self._opening(language, runtime, installing)}\n{rest}"
+
+    def _record(self, recorder: Recorder, cell: NotebookNode, kind: str) -> None:
+        step, result = recorder.run(cell.id, cell.source)
+        self.steps.append(step)
+        if kind in ("code", "widget"):
+            return
+        step.live = True
+        live = {"id": cell.id, "kind": kind, "source": cell.source}
+        if isinstance(result, ModelLab):
+            step.lab = recorder.record(cell.source, result)
+            live["lab"], shown = self._lab(result), self._snapshot(result)
+            if step.lab.editable:
+                live["key"] = self._key(step.lab.function, cell.source)
+        else:
+            shown = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
+            if exercise := EXERCISE.search(cell.source):
+                live["key"] = exercise[1]
+        self.live.append(live)
+        cell.metadata.tags = ["remove-input"] if kind == "progress" else []
+        cell.outputs = [_html_output(f'<div data-cell="{escape(cell.id)}">{shown}</div>')]
+
+    def _key(self, function: str, source: str) -> str:
+        """What an edited lab is saved under. Unlike the cell's id, it outlasts a new edition."""
+        names = re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| =)", source)
+        key = "/".join([self.download.stem, function, *names])
+        while any(cell.get("key") == key for cell in self.live):
+            key += "+"
+        return key
+
+    def _lab(self, lab: ModelLab) -> dict[str, Any]:
+        pieces = [b64decode(address.partition(",")[2]) for address in lab.view.pictures]
+        pictures = [self._write(piece, "png") for piece in pieces]
+        return Lab(lab.model, lab.scene, self.words).opening() | {"pictures": pictures}
+
+    def _snapshot(self, lab: ModelLab) -> str:
+        """What shows until the script has run, or if it never does."""
+        picture = self._write(still.snapshot(lab._still, lab._shapes(), caption=""), "png")
+        width, height = lab.scene.strips[-1][1] // draw.DENSITY, lab.scene.height // draw.DENSITY
+        return (
+            f'<img src="{picture}" width="{width}" height="{height}" alt="{escape(lab.scene.alt)}">'
+            f'<div class="lab-reading">{escape(lab.reading)}</div>'
+        )
+
+    def _opening(self, language: str, runtime: str, installing: str) -> str:
+        """Markdown for the top of the page."""
+        words = self.words
+        name = escape(self.download.name)
+        blocks = [
+            '<div class="about-page">',
+            words["live_page" if self.live else "still_page"].format(link=installing),
+            f'<p><a id="download" href="{name}" download="{name}">{escape(words["download"])}</a></p>',
+        ]
+        if self.live:
+            lesson = {"language": language, "words": words, "cells": self.live}
+            lesson["steps"] = self._write(pickle.dumps((self.steps, words)), "bin")
+            data = json.dumps(lesson, ensure_ascii=False).replace("<", r"\u003c")
+            blocks += [
+                f"<div><noscript>{escape(words['no_script'])}</noscript></div>",
+                f'<script type="application/json" id="lesson">{data}</script>',
+                f'<script defer src="{runtime}/page.js"></script>',
+            ]
+        return "\n\n".join([*blocks, "</div>\n"])
+
+    def _write(self, content: bytes, extension: str) -> str:
+        """Save a file under a name that changes with it, and return its address."""
+        address = f"files/{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
+        path = self.download.parent / address
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+        return address
+
+
+def _html_output(html: str) -> NotebookNode:
+    return new_output("display_data", {"text/html": html})

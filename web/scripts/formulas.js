@@ -1,0 +1,9 @@
+// For each line of JSON, [formula, whether it is displayed], prints its HTML as a line of JSON.
+
+import { createInterface } from "node:readline";
+import katex from "katex";
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [formula, displayMode] = JSON.parse(line);
+  console.log(JSON.stringify(katex.renderToString(formula, { displayMode, strict: false })));
+}

@@ -1,0 +1,115 @@
+// A lab: its controls, above the view that JupyterLab uses too. Python answers every event.
+
+import { mount } from "../../course_utils/live/view.js";
+import { add, say } from "./lesson.js";
+import { unlessEnded } from "./python.js";
+
+const BEAT = 120; // milliseconds between the steps that Play shows
+
+export class Lab {
+  #waiting = []; // events; the first is with Python
+  #player;
+
+  // `move(event)` promises Python's answer.
+  constructor(element, opening, move) {
+    Object.assign(this, { element, move, pictures: opening.pictures });
+    this.open(opening);
+    this.sleep();
+  }
+
+  // A lab whose still picture has changed comes with `pictures`.
+  open({ scene, notches, pictures = this.pictures, ...state }) {
+    this.#pause();
+    this.#waiting = [];
+    this.element.replaceChildren();
+    this.element.classList.remove("asleep");
+    this.controls = add(this.element, "fieldset", { className: "lab-controls" });
+    this.sliders = {};
+    for (const [name, count] of Object.entries(notches)) this.#addSlider(name, count);
+    this.#addButtons();
+    this.view = mount(this.element, scene, (event) => this.#post(event));
+    this.view.pictures(pictures);
+    this.#show(state);
+  }
+
+  // Until it is opened again, it is only a picture.
+  sleep() {
+    this.#pause();
+    this.controls.disabled = true;
+    this.element.classList.add("asleep");
+  }
+
+  #addSlider(slider, count) {
+    const row = add(this.controls, "div", { className: "lab-control" });
+    const name = slider.replaceAll("_", " ");
+    const label = add(row, "label");
+    add(label, "span", { textContent: name });
+    const range = add(label, "input", { type: "range", name: slider, max: count - 1 });
+    const box = add(row, "input", { type: "text", ariaLabel: name, autocomplete: "off" });
+    range.oninput = () => this.#post({ slider, notch: range.valueAsNumber });
+    box.onchange = () => this.#post({ slider, text: box.value });
+    this.sliders[slider] = { range, box };
+  }
+
+  #addButtons() {
+    const row = add(this.controls, "div", { className: "buttons" });
+    if (this.sliders.iterations) {
+      this.play = add(row, "button", { textContent: `▶ ${say("play")}`, className: "play" });
+      this.play.onclick = () => (this.#player ? this.#pause() : this.#play());
+    }
+    add(row, "button", { textContent: say("reset"), className: "reset" }).onclick = () => {
+      this.#pause();
+      this.#post({ reset: true });
+    };
+  }
+
+  #play() {
+    const { range } = this.sliders.iterations;
+    const goTo = (notch) => this.#post({ slider: "iterations", notch });
+    if (range.value === range.max) goTo(0);
+    this.play.textContent = `❚❚ ${say("pause")}`;
+    this.#player = setInterval(() => {
+      if (this.#waiting.length) return;
+      if (range.value === range.max) this.#pause();
+      else goTo(range.valueAsNumber + 1);
+    }, BEAT);
+  }
+
+  #pause() {
+    if (!this.#player) return;
+    this.#player = clearInterval(this.#player);
+    this.play.textContent = `▶ ${say("play")}`;
+  }
+
+  // While Python is busy only a slider's latest position waits, so that a drag never lags.
+  #post(event) {
+    if (this.controls.disabled) return;
+    const waiting = this.#waiting;
+    if (waiting.length > 1 && event.slider && waiting.at(-1).slider === event.slider) waiting.pop();
+    if (waiting.push(event) === 1) this.#send(waiting).catch(unlessEnded);
+  }
+
+  async #send(waiting) {
+    const { controls } = this;
+    controls.toggleAttribute("data-busy", true);
+    while (waiting.length) {
+      const state = await this.move(waiting[0]);
+      if (waiting !== this.#waiting) return; // the lab has been opened afresh
+      this.#show(state, waiting[0]);
+      waiting.shift();
+    }
+    controls.toggleAttribute("data-busy", false);
+  }
+
+  #show({ frame, sliders, note }, event = {}) {
+    this.view.show(note ? { ...frame, reading: `${frame.reading}\n${note}` } : frame);
+    for (const [name, { range, box }] of Object.entries(this.sliders)) {
+      const { notch, text } = sliders[name];
+      const movedSince = this.#waiting.slice(1).some((later) => later.slider === name);
+      if (!movedSince) range.value = notch;
+      // Leave a box alone while its setting stands still: someone may be typing in it.
+      if (range.ariaValueText !== text || event.slider === name) box.value = text;
+      range.ariaValueText = text;
+    }
+  }
+}

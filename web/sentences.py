@@ -1,0 +1,81 @@
+"""The site's own words. Their translations are in locale/, keyed by the English."""
+
+from . import WEB
+
+SENTENCES = {
+    # The contents
+    "title": "PCA and regression by gradient steps",
+    "welcome": (
+        "These lessons build **PCA by gradient ascent** and **linear regression by gradient "
+        "descent** from scratch. You drag, and the figures follow at once. The exercises tell you "
+        "which mistake you made. You need some Python and numpy; the calculus is taught as you go."
+    ),
+    "nothing_to_install": (
+        "There is nothing to install: the labs and the exercises run in your browser, and your "
+        "answers stay there. To change and run every cell, [take the course in JupyterLab]({link})."
+    ),
+    "lessons": "Lessons",
+    "answers": "Answers to the open problems",
+    "manual": "The manual",
+    "installing": "Installing the course",
+    "licences": "Licences",
+    # A lesson
+    "live_page": (
+        "The labs and exercises on this page are live. The other cells show their stored output: "
+        "to change and run those, [use JupyterLab]({link})."
+    ),
+    "still_page": (
+        "The cells on this page show their stored output. To change and run them, "
+        "[use JupyterLab]({link})."
+    ),
+    "download": "Download as a notebook",
+    "download_failed": "The notebook could not be downloaded. Check your connection.",
+    "no_script": "The labs and exercises need JavaScript, which is switched off.",
+    "widget": "This is only a picture. Its controls need JupyterLab.",
+    "show_code": "Show the code that draws this",
+    "hide_code": "Hide the code",
+    # Python
+    "loading": "Python is loading: {percent}%",
+    "starting": "Python is starting…",
+    "failed": "Python could not be loaded. Check your connection, and reload the page.",
+    "running": "Running…",
+    "stopped": "Your code was stopped, and Python has been restarted. Your answers are safe.",
+    "too_slow": (
+        "Your code ran for {seconds} seconds without ending, so Python has been restarted. Look "
+        "for a loop that never ends. Your answers are safe."
+    ),
+    "crashed": "Python crashed, and has been restarted. Your answers are safe.",
+    "cut_short": "The rest of what it printed is left out.",
+    "no_module": "Here Python has numpy and the course's mathematics. {name} needs JupyterLab.",
+    # An editor
+    "editor": "Python code. Shift+Enter runs it. Press Escape and then Tab to leave.",
+    "run": "Run",
+    "stop": "Stop",
+    "shortcut": "or press Shift+Enter",
+    "start_again": "Start again",
+    "start_again_question": "Replace your code with the lesson's?",
+    "not_saved": "This browser will not keep your answers. Download the notebook to keep them.",
+    # A lab
+    "play": "Play",
+    "pause": "Pause",
+    "reset": "Reset",
+    "range": "{name} takes a number from {low} to {high}.",
+    "no_lab": "To change the lab, end the cell with a call of {name}.",
+    "fixed_argument": "To give this lab another {name}, use JupyterLab.",
+    "your_contours": "The contours of your J",
+    "your_curve": "Does the loss fall?",
+    "step_axis": "step (log scale)",
+}
+
+
+def sentences(code: str) -> dict[str, str]:
+    """In one language. A missing translation stops the build."""
+    from babel.messages.pofile import read_po  # it comes with Sphinx, which `make test` lacks
+
+    if code == "en":
+        return SENTENCES
+    with (WEB / "locale" / f"{code}.po").open("rb") as file:
+        translations = {message.id: str(message.string) for message in read_po(file)}
+    if missing := [text for text in SENTENCES.values() if not translations.get(text)]:
+        raise ValueError(f"web/locale/{code}.po has no translation of: {missing}")
+    return {name: translations[text] for name, text in SENTENCES.items()}
