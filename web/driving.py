@@ -2,10 +2,12 @@
 
 import contextlib
 import functools
+import gzip
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Locator, Page
 
@@ -36,6 +38,16 @@ def serving(site: Path) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
         finally:
             server.shutdown()
+
+
+def file_at(site: Path, address: str, url: str) -> Path:
+    return site / unquote(urlsplit(url.removeprefix(address)).path)
+
+
+def compressed_size(site: Path, address: str, urls: Iterable[str]) -> int:
+    """In bytes, from a host that uses gzip."""
+    files = [file_at(site, address, url) for url in urls if url.startswith(address)]
+    return sum(len(gzip.compress(file.read_bytes(), compresslevel=6)) for file in files)
 
 
 def wait_until_live(page: Page) -> None:

@@ -109,11 +109,11 @@ class LessonPage:
     def _opening(self, language: str, runtime: str, installing: str) -> str:
         """Markdown for the top of the page."""
         words = self.words
-        name = escape(self.download.name)
+        name, label = escape(self.download.name), escape(words["download"])
         blocks = [
             '<div class="about-page">',
             words["live_page" if self.live else "still_page"].format(link=installing),
-            f'<p><a id="download" href="{name}" download="{name}">{escape(words["download"])}</a></p>',
+            f'<p><a id="download" href="{name}" download="{name}">{label}</a></p>',
         ]
         if self.live:
             lesson = {"language": language, "words": words, "cells": self.live}

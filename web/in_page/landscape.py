@@ -99,5 +99,5 @@ def _ticks(low: float, high: float) -> Array:
 def _address(shapes: list[Shape], left: int, height: int) -> str:
     return "data:image/svg+xml," + quote(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} 0 {WIDTH} {height}" '
-        f'font-family="DejaVu Sans, Verdana, sans-serif" style="background:#fff">{svg(shapes)}</svg>'
+        f'font-family="DejaVu Sans, Verdana, sans-serif">{svg(shapes)}</svg>'
     )
