@@ -102,7 +102,8 @@ def dearest_rates(lab: Any, dearest: dict[str, float]) -> dict[str, float]:
         lab.locator(".reset").click()
         driving.wait_for_answer(lab)
         for name, value in dearest.items():
-            driving.type_setting(lab, name, value)
+            if lab.locator(f'[name="{name}"]').count():  # lesson 00's digits have no noise
+                driving.type_setting(lab, name, value)
         lab.locator(".lab-picture").scroll_into_view_if_needed()
         if kind == "slider":  # a wide drag would soon reach settings that are cheap
             notch, last = int(grip.input_value()), int(grip.get_attribute("max"))

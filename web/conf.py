@@ -18,7 +18,7 @@ extensions = ["myst_nb", "sphinx_copybutton", "sphinx.ext.githubpages", "web.for
 html_theme = "furo"
 html_theme_options = {"top_of_page_buttons": []}
 html_copy_source = html_show_copyright = html_use_index = False
-html_scaled_image_link = False
+pygments_dark_style = "github-dark"
 html_math_renderer = "katex"
 copybutton_selector = ":not(.output) > div.highlight > pre"
 

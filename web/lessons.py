@@ -1,6 +1,7 @@
 """A notebook as a page: its live cells are marked, and what they need is written beside it."""
 
 import hashlib
+import io
 import json
 import pickle
 import re
@@ -11,6 +12,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
+from PIL import Image
 
 from course_utils import draw
 from course_utils.live import ModelLab, still
@@ -58,9 +60,11 @@ class LessonPage:
             elif kind != "text" and recorder:
                 self._record(recorder, cell, kind)
             if kind == "widget":
-                pictures = [it for it in cell.outputs if "image/png" in it.get("data", {})]
+                kept = [output for output in cell.outputs if not _stands_for_controls(output)]
                 note = f'<p class="note">{escape(self.words["widget"])}</p>'
-                cell.outputs = [*pictures, _html_output(note)]
+                cell.outputs = [*kept, _html_output(note)]
+            if kind != "text":
+                cell.outputs = [self._described(output) for output in cell.outputs]
         title, _, rest = cells[0].source.partition("\n")
         cells[0].source = f"{title}\n\n{self._opening(language, runtime, installing)}\n{rest}"
 
@@ -84,6 +88,21 @@ class LessonPage:
         cell.metadata.tags = ["remove-input"] if kind == "progress" else []
         cell.outputs = [_html_output(f'<div data-cell="{escape(cell.id)}">{shown}</div>')]
 
+    def _described(self, output: NotebookNode) -> NotebookNode:
+        """MyST-NB would drop a picture's text alternative."""
+        if "image/png" not in output.get("data", {}):
+            return output
+        about = output.metadata["image/png"]
+        png = b64decode(output.data["image/png"])
+        return _html_output(self._image(png, about["alt"], about.get("width")))
+
+    def _image(self, png: bytes, alt: str, width: int | None) -> str:
+        """With its size, so that the text does not move when it arrives."""
+        picture = Image.open(io.BytesIO(png))
+        width = width or picture.width
+        size = f'width="{width}" height="{round(width * picture.height / picture.width)}"'
+        return f'<img src="{self._write(png, "png")}" {size} alt="{escape(alt)}">'
+
     def _key(self, function: str, source: str) -> str:
         """What an edited lab is saved under. Unlike the cell's id, it outlasts a new edition."""
         names = re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| =)", source)
@@ -99,12 +118,9 @@ class LessonPage:
 
     def _snapshot(self, lab: ModelLab) -> str:
         """What shows until the script has run, or if it never does."""
-        picture = self._write(still.snapshot(lab._still, lab._shapes(), caption=""), "png")
-        width, height = lab.scene.strips[-1][1] // draw.DENSITY, lab.scene.height // draw.DENSITY
-        return (
-            f'<img src="{picture}" width="{width}" height="{height}" alt="{escape(lab.scene.alt)}">'
-            f'<div class="lab-reading">{escape(lab.reading)}</div>'
-        )
+        png = still.snapshot(lab._still, lab._shapes(), caption="")
+        picture = self._image(png, lab.scene.alt, lab.scene.strips[-1][1] // draw.DENSITY)
+        return f'{picture}<div class="lab-reading">{escape(lab.reading)}</div>'
 
     def _opening(self, language: str, runtime: str, installing: str) -> str:
         """Markdown for the top of the page."""
@@ -133,6 +149,11 @@ class LessonPage:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
         return address
+
+
+def _stands_for_controls(output: NotebookNode) -> bool:
+    """In a saved notebook, a line that says to run the cell takes a widget's place."""
+    return OURS in output.get("metadata", {}) or "text/latex" in output.get("data", {})
 
 
 def _html_output(html: str) -> NotebookNode:

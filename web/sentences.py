@@ -21,8 +21,8 @@ SENTENCES = {
     "licences": "Licences",
     # A lesson
     "live_page": (
-        "The labs and exercises on this page are live. The other cells show their stored output: "
-        "to change and run those, [use JupyterLab]({link})."
+        "On this page the labs start by themselves, and you can type and run the exercises. The "
+        "other cells show their stored output: to change and run those, [use JupyterLab]({link})."
     ),
     "still_page": (
         "The cells on this page show their stored output. To change and run them, "
