@@ -136,7 +136,9 @@ def contenders() -> dict[str, Contender]:
 def key_presses(grip: Any, quiet: int) -> list[float]:
     """To and fro. The first two are to warm up."""
     page, delays = grip.page, []
-    at_its_end = grip.evaluate("grip => grip.ariaValueNow && grip.ariaValueNow == grip.ariaValueMax")
+    at_its_end = grip.evaluate(
+        "grip => grip.ariaValueNow && grip.ariaValueNow == grip.ariaValueMax"
+    )
     keys = ["ArrowLeft", "ArrowRight"] if at_its_end else ["ArrowRight", "ArrowLeft"]
     grip.focus()
     for press in range(PRESSES + 2):

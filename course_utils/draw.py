@@ -108,7 +108,7 @@ def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     ax.set(aspect="equal", **{"xlabel": "θ₀ (intercept)", "ylabel": "θ₁ (slope)"} | settings)
     grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
     away = grid.T - best
-    least = np.mean((X_b @ best - y) ** 2)
+    least = float(np.mean((X_b @ best - y) ** 2))
     loss = least + np.sum(away @ (X_b.T @ X_b / len(y)) * away, axis=-1).T
     contours(ax, grid, loss, contour_levels(least, loss.max()))
     dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)

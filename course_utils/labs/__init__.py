@@ -1,1 +1,1 @@
-"""The labs. Each file here draws what stands still, and styles the marks of its model in `models`."""
+"""The labs. Each file draws what stands still, and styles the marks of its model in `models`."""

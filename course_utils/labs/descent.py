@@ -75,7 +75,8 @@ def _loss_panel(ax: Axes, model: Descent) -> None:
     ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
-    ax.axhline(model.floor, color=draw.BEST, ls="--", lw=1)
-    figures.note(ax, 1, 0.05, "the least possible", draw.BEST)
+    if model.floor == model.valley.least:  # a perfect fit's loss of 0 has no place on this scale
+        ax.axhline(model.floor, color=draw.BEST, ls="--", lw=1)
+        figures.note(ax, 1, 0.05, "the least possible", draw.BEST)
     if model.gradient is not None:
         figures.key(ax, 1, 0.94, {"our gradient": draw.ANSWER, "yours": draw.YOURS})

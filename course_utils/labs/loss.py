@@ -35,8 +35,7 @@ def loss_lab(
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
     valley.contourf(*land.grid, land.heights, bands, colors=blues)
     draw.contours(valley, land.grid, land.heights, levels)
-    at_start = model.at(**model.opening() | {"iterations": 0}).marks["curve"]
-    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), np.asarray(at_start)[0, 1]])
+    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), model.at_start])
     figures.step_axis(
         curve, MOST, title="Does the loss fall?", ylabel="J(θ)", ylim=span(shown, 0.1)
     )

@@ -11,8 +11,8 @@ def plane_lab() -> live.ModelLab:
     scene, flat = figures.panels(4, 3.7, height=3.5)
     figures.stage(scene, "Three numbers for each point", model.reach)
     scene.set_xlim(-1.15 * model.reach, 1.15 * model.reach)
-    names = {"xlabel": "first component", "ylabel": "second component"}
-    draw.plane(flat, title="Two numbers for each shadow", **names)
+    draw.plane(flat, title="Two numbers for each shadow")
+    flat.set(xlabel="first component", ylabel="second component")
     flat.set(xlim=(-1.1 * SIDES[0], 1.1 * SIDES[0]), ylim=(-1.2 * SIDES[1], 1.2 * SIDES[1]))
     draw.dots(flat, model.scores, draw.ANSWER)
     looks = {

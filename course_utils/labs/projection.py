@@ -21,7 +21,7 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     curve.set(title="Most kept is least lost", xlabel="angle of w (degrees)", ylabel="variance")
     curve.set(xlim=(-8, 368), ylim=(0, 1.12 * model.total), xticks=range(0, 361, 90))
     for name, color, heights in [("kept: f(w)", draw.ANSWER, kept), ("lost", draw.NOTE, -kept)]:
-        peak = 90 + np.argmax(heights[90:270])
+        peak = 90 + int(np.argmax(heights[90:270]))
         curve.text(peak, kept.max() + 0.04 * model.total, name, color=color, ha="center", size=9)
     looks = {
         "drops": live.layer(plane, draw.GUIDE, lw=0.6),

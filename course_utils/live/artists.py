@@ -39,7 +39,8 @@ class Lab(BaseLab):
         png = still.picture(figure)
         record(figure)  # refuse what cannot be drawn, before there is a widget to leave behind
         controls = {name: found for name, s in sliders.items() if (found := control_of(s))}
-        scene = Scene(alt, int(figure.bbox.height), still.strips(figure), controls=controls)
+        _, height = figure.canvas.get_width_height()
+        scene = Scene(alt, height, still.strips(figure), controls=controls)
         FigureCanvasAgg(figure)  # a fresh canvas lets go of the pixels
         super().__init__(scene, png, sliders)
 

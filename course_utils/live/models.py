@@ -57,7 +57,7 @@ class ModelLab(BaseLab):
         png = still.picture(figure)
         scene = layout.Scene(
             alt,
-            int(figure.bbox.height),
+            figure.canvas.get_width_height()[1],
             still.strips(figure),
             [_panel(ax) for ax in figure.axes],
             {n: layout.Layer(figure.axes.index(ax), style) for n, (ax, style) in looks.items()},
@@ -90,8 +90,8 @@ class ModelLab(BaseLab):
 
 
 def _panel(ax: Axes) -> layout.Axes:
-    left, bottom, right, top = ax.bbox.extents.tolist()
-    height = int(ax.figure.bbox.height)
+    left, bottom, right, top = map(float, ax.bbox.extents)
+    _, height = ax.figure.canvas.get_width_height()
     return layout.Axes(
         (left, height - top, right, height - bottom),
         [float(limit) for limit in ax.get_xlim()],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
@@ -17,7 +17,7 @@ from ..scene.geometry import segments
 from ..scene.overlay import Box, Shape, Style
 
 MOST_PIXELS = 10_000  # in an animated image
-CAPS = {"round": "round", "butt": "butt", "projecting": "butt"}
+CAPS = {"round": "round", "butt": "butt", "projecting": "square"}
 CIRCLE = Path.unit_circle().vertices
 
 
@@ -42,7 +42,8 @@ class Recorder(RendererBase):
     def __init__(self, figure: Figure) -> None:
         super().__init__()
         self.dpi, self.box, self.shapes = figure.dpi, figure.bbox.frozen(), list[Shape]()
-        self.from_top = Affine2D().scale(1, -1).translate(0, int(self.box.height))
+        _, self.height = figure.canvas.get_width_height()
+        self.from_top = Affine2D().scale(1, -1).translate(0, self.height)
 
     def get_canvas_width_height(self) -> tuple[float, float]:
         return self.box.width, self.box.height
@@ -68,8 +69,9 @@ class Recorder(RendererBase):
         style = Style(
             color=to_hex(gc.get_rgb(), keep_alpha=True),
             width=width,
-            dashes=() if dashes is None else [self.points_to_pixels(dash) for dash in dashes],
+            dashes=() if dashes is None else self.points_to_pixels(np.array(dashes)).tolist(),
             cap=CAPS[gc.get_capstyle()],
+            join=gc.get_joinstyle(),
             fill=_fill(gc, rgbFace),
         )
         points = _flattened(path, transform + self.from_top)
@@ -128,7 +130,7 @@ class Recorder(RendererBase):
 
     def _clip(self, box: Bbox | None) -> Box:
         left, bottom, right, top = (box or self.box).extents
-        return left, int(self.box.height) - top, right, int(self.box.height) - bottom
+        return left, self.height - top, right, self.height - bottom
 
     def _refusal(self, problem: str) -> ValueError:
         return ValueError(
@@ -140,7 +142,7 @@ class Recorder(RendererBase):
 def _fill(gc: GraphicsContextBase, face: ColorType | None) -> str:
     if face is None:
         return "none"
-    return to_hex((face, gc.get_alpha()) if gc.get_forced_alpha() else face, keep_alpha=True)
+    return to_hex(to_rgba(face, gc.get_alpha() if gc.get_forced_alpha() else None), keep_alpha=True)
 
 
 def _flattened(path: Path, transform: Transform) -> Array:
@@ -148,8 +150,12 @@ def _flattened(path: Path, transform: Transform) -> Array:
     if path.codes is None:
         return transform.transform(path.vertices)
     flat = path.cleaned(transform, remove_nans=True)
-    points, codes = np.array(flat.vertices[:-1]), np.asarray(flat.codes)[:-1]
+    points, codes = np.array(flat.vertices)[:-1], np.asarray(flat.codes)[:-1]
     starts = np.flatnonzero(codes == Path.MOVETO)
     closes = np.flatnonzero(codes == Path.CLOSEPOLY)
-    points[closes] = points[starts[np.searchsorted(starts, closes) - 1]]
-    return np.insert(points, starts[1:], np.nan, axis=0)
+    # A closed path goes on past its start, so that its last corner is like the others.
+    firsts = starts[np.searchsorted(starts, closes) - 1]
+    points[closes] = points[firsts]
+    beyond = points[firsts] + 0.3 * (points[firsts + 1] - points[firsts])
+    gaps = np.full((len(starts[1:]), 2), np.nan)
+    return np.insert(points, [*(closes + 1), *starts[1:]], np.vstack([beyond, gaps]), axis=0)

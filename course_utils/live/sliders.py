@@ -39,7 +39,8 @@ def reset_button(on_click: Callable[[widgets.Button], None]) -> widgets.Button:
 
 def slider_for(control: Control) -> widgets.ValueWidget:
     if control.log:
-        return log_slider(control.value, *np.log10([control.low, control.high]), control.step)
+        low, high = np.log10([control.low, control.high])
+        return log_slider(control.value, low, high, control.step)
     if control.step < FINEST:
         notches = control.notches()
         return choices(notches[nearest(notches, control.value)], notches)

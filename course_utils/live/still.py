@@ -5,6 +5,7 @@ import itertools
 import textwrap
 from base64 import b64encode
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -20,6 +21,7 @@ from .. import draw
 from ..scene.overlay import Shape, cut
 
 CAPTION = 13 * draw.DENSITY  # the size of its letters, in pixels
+CAPS = {"round": "round", "butt": "butt", "square": "projecting"}
 ALIGN = {"start": "left", "middle": "center", "end": "right"}
 
 
@@ -40,12 +42,13 @@ def strips(figure: Figure) -> list[list[int]]:
     """The left and right of each part, if the figure is cut wherever nothing is in the way."""
     parts = [*figure.axes, *figure.legends, *figure.texts]
     spans = sorted(tuple(box.intervalx) for part in parts if (box := part.get_tightbbox()))
+    width, _ = figure.canvas.get_width_height()
     cuts, reached = [0], spans[0][1]
     for left, right in spans[1:]:
         if left > reached:
             cuts.append(round((left + reached) / 2))
         reached = max(reached, right)
-    return [list(pair) for pair in itertools.pairwise([*cuts, int(figure.bbox.width)])]
+    return [list(pair) for pair in itertools.pairwise([*cuts, width])]
 
 
 def pieces(png: bytes, strips: Sequence[Sequence[int]]) -> list[str]:
@@ -85,16 +88,17 @@ def snapshot(png: bytes, shapes: list[Shape], caption: str) -> bytes:
 def _artists(shape: Shape) -> list[Line2D | PathPatch | Text]:
     style, points, _, texts = shape
     if style.font:
-        look = {"size": style.font, "color": style.color, "ha": ALIGN[style.anchor]}
+        look: dict[str, Any] = {"size": style.font, "color": style.color, "ha": ALIGN[style.anchor]}
         look |= {"va": "center_baseline", "parse_math": False, "path_effects": draw.halo(5)}
-        return [Text(*point, text, **look) for point, text in zip(points, texts, strict=True)]
+        return [Text(x, y, text, **look) for (x, y), text in zip(points, texts, strict=True)]
     artists: list[Line2D | PathPatch | Text] = []
     if style.fill != "none":
         artists.append(PathPatch(_polygons(points), facecolor=style.fill, lw=0))
     if style.width:
         line = Line2D(*cut(points).T, color=style.color, lw=style.width, snap=False)
         line.set_antialiased(not style.crisp)
-        line.set_solid_capstyle("round" if style.cap == "round" else "butt")
+        cap = CAPS[style.cap]
+        line.set(solid_capstyle=cap, dash_capstyle=cap, solid_joinstyle=style.join)
         if style.dashes:
             line.set_dashes([dash / style.width for dash in style.dashes])
         artists.append(line)

@@ -5,9 +5,10 @@
 //   view.show(frame);          // what Scene.frame returns
 //
 // send(event) gets {handle, to: [x, y]} in the picture's pixels, or {handle, nudge: [right, up]}.
-// Answer each with a frame. Until then further events wait, merged, so that a drag never lags.
+// Answer each with a frame. When answers are slow, events wait and merge, so a drag never lags.
 
 const DENSITY = 2; // picture pixels per screen pixel
+const AHEAD = 2; // events on their way: one for Python to work on, and one for it to find ready
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 function add(parent, tag, attributes = {}) {
@@ -17,12 +18,15 @@ function add(parent, tag, attributes = {}) {
   return child;
 }
 
-function oneAtATime(send) {
+function paced(send) {
   const waiting = [];
-  let busy = false;
+  let unanswered = 0;
+  function flush() {
+    for (; unanswered < AHEAD && waiting.length; unanswered++) send(waiting.shift());
+  }
   function answered() {
-    busy = waiting.length > 0;
-    if (busy) send(waiting.shift());
+    unanswered = Math.max(unanswered - 1, 0);
+    flush();
   }
   function post(event) {
     const last = waiting.at(-1);
@@ -33,7 +37,7 @@ function oneAtATime(send) {
     } else {
       waiting.push(event);
     }
-    if (!busy) answered();
+    flush();
   }
   return { post, answered };
 }
@@ -102,7 +106,7 @@ export function mount(element, scene, send) {
   const row = add(element, "div", { class: "lab-picture", role: "group", "aria-label": scene.alt });
   const reading = add(element, "div", { class: "lab-reading", role: "status" });
   const strips = scene.strips.map((strip) => addStrip(row, strip, scene));
-  const { post, answered } = oneAtATime(send);
+  const { post, answered } = paced(send);
   const places = Object.keys(scene.handles).map((name) => [
     name,
     addHandle(name, scene, strips, post),

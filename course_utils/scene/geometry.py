@@ -34,8 +34,8 @@ def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) ->
 
 def segments(starts: Array, ends: Array) -> Array:
     """Points for a path that joins each start to its end."""
-    gaps = np.full(np.shape(starts), np.nan)
-    return np.stack([starts, ends, gaps], axis=1).reshape(-1, gaps.shape[1])
+    gaps = np.full_like(starts, np.nan, dtype=float)
+    return np.stack([starts, ends, gaps], axis=1).reshape(-1, gaps.shape[-1])
 
 
 def strokes(paths: Iterable[Array]) -> Array:

@@ -12,6 +12,7 @@ from .._arrays import Array
 
 Box = Sequence[float]  # left, top, right, bottom
 FAR = 10_000  # pixels; a browser drops the dashes of a much longer line, and then the line
+MANY = 150  # points; a path with more is worth thinning
 GRAIN = 2  # pixels; of several points that are this close, one is enough
 
 
@@ -24,6 +25,7 @@ class Style:
     dashes: Sequence[float] = ()
     dot: float = 0
     cap: str = "round"
+    join: str = "round"
     crisp: bool = False  # no soft edges, which would leave seams between the pixels of an image
     fill: str = "none"
     font: float = 0
@@ -44,7 +46,7 @@ def svg(shapes: Iterable[Shape]) -> str:
         x, y, width, height = (round(side) for side in (left, top, right - left, bottom - top))
         parts.append(
             f'<svg x="{x}" y="{y}" width="{width}" height="{height}" fill="none" '
-            f'viewBox="{x} {y} {width} {height}" stroke-linejoin="round">'
+            f'viewBox="{x} {y} {width} {height}">'
             f"{''.join(map(_shape, group))}</svg>"
         )
     return "".join(parts)
@@ -61,10 +63,13 @@ def _shape(shape: Shape) -> str:
     if style.width or style.fill != "none":
         if style.dashes:
             pen += f' stroke-dasharray="{" ".join(f"{dash:.1f}" for dash in style.dashes)}"'
+        # At the bends of a long, thin path the eye cannot tell, and round ones are slow to draw.
+        join = "bevel" if len(points) > MANY and style.width < 5 else style.join
+        pen += f' stroke-linejoin="{join}"'
         outline = _line(points) if style.fill == "none" else _outline(points)
         drawn += f'<path {pen} stroke-width="{style.width:.1f}" fill="{style.fill}" d="{outline}"/>'
     if style.dot:
-        drawn += f'<path {pen} stroke-width="{style.dot:.1f}" d="{_dots(points)}"/>'
+        drawn += f'<path {pen} stroke-width="{style.dot:.1f}" d="{_dots(points, style.dot)}"/>'
     return drawn
 
 
@@ -83,17 +88,17 @@ def _near(points: Array) -> np.ndarray:
     return close[:, 0] & close[:, 1]
 
 
-def _dots(points: Array) -> str:
+def _dots(points: Array, size: float) -> str:
     """A stroke of no length, with round ends, is a dot."""
     spots = np.rint(points[_near(points)]).astype(int)
-    if len(spots) > 200:
-        cells = spots // GRAIN
+    if len(spots) > MANY:
+        cells = spots // max(GRAIN, int(size / 2))
         spots = spots[np.unique(cells[:, 0] * 2 * FAR + cells[:, 1], return_index=True)[1]]
     return "M%d %dh0" * len(spots) % tuple(spots.ravel().tolist())
 
 
 def _line(points: Array) -> str:
-    if len(points) > 200:
+    if len(points) > MANY:
         cells = np.floor(points / GRAIN)
         moves = cells[1:-1] != cells[:-2]
         points = points[np.concatenate([[True], moves[:, 0] | moves[:, 1], [True]])]

@@ -66,7 +66,8 @@ class BatchDescent(Model):
         start, read = np.array([start_0, start_1]), iterations * batch_size
         run = self._run(start, eta, decay, batch_size, iterations)
         rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
-        marks = _race(run, rival, batch_size, read) | {
+        marks: Marks = {
+            **_race(run, rival, batch_size, read),
             "path": in_sight(run.points, run.state, self.limits),
             "whole path": in_sight(rival.points, rival.state, self.limits),
             "now": run.points[-1],
@@ -120,7 +121,8 @@ class BatchAscent(Model):
         start, read = unit(start_angle), iterations * batch_size
         run = self._run(start, eta, decay, batch_size, iterations)
         rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
-        marks = _race(run, rival, batch_size, read) | {
+        marks: Marks = {
+            **_race(run, rival, batch_size, read),
             "line": line_points(run.points[-1], self.reach),
             "whole line": line_points(rival.points[-1], self.reach),
             "turning": self._angles(run, batch_size, read),

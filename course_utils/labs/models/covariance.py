@@ -38,5 +38,5 @@ class Covariance(Model):
         return Moment(
             marks,
             f"The variances are {C[0, 0]:.2f} and {C[1, 1]:.2f}, and the covariance is "
-            f"{C[0, 1]:z.2f}. The product x₁x₂ is positive for {together.mean():.0%} of the points.",
+            f"{C[0, 1]:z.2f}. x₁x₂ is positive for {together.mean():.0%} of the points.",
         )

@@ -59,7 +59,7 @@ def some(rows: Array, most: int = MOST_DOTS) -> Array:
 
 def triangle(columns: Array) -> Array:
     """The few rows T for which T'T is A'A / m, where A is a column of ones and these columns."""
-    T = np.linalg.qr(np.column_stack([np.ones(len(columns)), columns]), mode="r")
+    T = np.asarray(np.linalg.qr(np.column_stack([np.ones(len(columns)), columns]), mode="r"))
     return T * np.sign(T[0, 0]) / np.sqrt(len(columns))
 
 

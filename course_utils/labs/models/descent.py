@@ -63,7 +63,7 @@ class Descent(Model):
         valley = self.valley
         centre, steepest = valley.best @ self.plane, valley.axes[0]
         landing = (valley.best @ steepest) * steepest @ self.plane
-        rise = valley.loss(np.zeros_like(valley.best)) - valley.least
+        rise = float(valley.loss(np.zeros_like(valley.best))) - valley.least
         # How far one must go along each axis, alone, to climb as high as zero is.
         steepness = np.linalg.norm(valley.A @ self.plane, axis=0)
         climb = np.sqrt(max(rise, 0)) / np.where(steepness > 0, steepness, np.inf)

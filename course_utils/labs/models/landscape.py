@@ -12,8 +12,9 @@ from .runs import Limits, Run
 NUDGE = 1e-6
 STILL = 1e-6  # a step shorter than this is no step
 LOOK = 2e-3  # how far round a resting point to look
-GONE = 1e6
-GRID = 70
+GONE = 1e6  # a run that is this far away will not be back
+
+GRID = 70  # points along each side, at which J is measured for its contours
 
 
 class Landscape:
@@ -38,14 +39,17 @@ class Landscape:
     def strides(self, points: Array) -> Array:
         return np.hypot(*(np.diff(points, axis=0) / self.sides).T)
 
+    def soars(self, run: Run) -> bool:
+        """Whether it has left the picture, and is higher than anything in it."""
+        end = run.points[-1]
+        outside = np.any((end < self.lows) | (end > self.highs))
+        return bool(outside and run.values[-1] > self.highest)
+
     def verdict(self, run: Run) -> tuple[Run, str]:
         """The run, cut short if it has converged, and a sentence on how it is going."""
         end, strides = run.points[-1], self.strides(run.points)
-        beyond = np.max(np.maximum(self.lows - end, end - self.highs) / self.sides)
-        if run.steps and beyond > 0:
-            soaring = run.values[-1] > max(self.highest, run.values[:-1].max())
-            if run.state == "diverging" or soaring:
-                return run._replace(state="diverging"), "Diverging."
+        if run.state == "diverging":
+            return run, str(run)
         if run.state == "stuck":
             return run, f"Stopped: step {run.steps + 1:,} lands where J is not a finite number."
         # With momentum, one short step may be the top of a swing, but two are a rest.
@@ -65,7 +69,10 @@ class Landscape:
                 )
             return run, f"Converged at step {run.steps:,}, to a minimum."
         if self._jitters(run.points, strides):
-            return run, f"Jittering after {run.steps:,} steps: to and fro, and not settling."
+            return (
+                run,
+                f"Jittering after {run.steps:,} steps: to and fro, in steps that hardly shrink.",
+            )
         return run, str(run)
 
     def _ground(self, theta: Array) -> str:

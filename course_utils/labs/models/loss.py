@@ -11,7 +11,6 @@ import numpy as np
 
 from ..._arrays import Array, floats
 from ...exercises.attempt import Endless, NotAttempted, call
-from ...optimize import Gradient
 from ...regression import descent_steps
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import round_number
@@ -76,7 +75,7 @@ class Loss(Model):
             raise ValueError("J is not written yet.") from None
         if value is None or np.shape(value) != () or not np.isfinite(value):
             raise ValueError(f"J must return one finite number, but J(start) is {value!r}.")
-        heights = []
+        self.at_start, heights = float(value), []
         for row in np.moveaxis(self.land.grid, 0, -1):
             with watched(Sink()):
                 heights.append([self._height(theta.copy()) for theta in row])
@@ -126,15 +125,16 @@ class Loss(Model):
             return f"The path follows your gradient, but it fails elsewhere. {failures[0]}"
         if len(misses) < 2:
             return "The path follows your gradient, which agrees with nudges."
-        spot, given, measured = (f"({x:z.3g}, {y:z.3g})" for x, y in misses[0])
+        where, theirs, ours = (f"({x:z.3g}, {y:z.3g})" for x, y in misses[0])
         return (
-            f"The path follows your gradient, which is not J's: at {spot} it gives {given}, "
-            f"and nudges give {measured}."
+            f"The path follows your gradient, which is not J's: at {where} it gives {theirs}, "
+            f"and nudges give {ours}."
         )
 
     def _walk(self, steps: Iterator[Array], n: int) -> Run:
         """Up to n steps, but none after the run has left J's domain or every picture."""
-        points, values, far = [], [], GONE * self.land.sides.max()
+        points, values = list[tuple[float, float]](), list[float]()
+        far = GONE * self.land.sides.max()
         for theta in itertools.islice(steps, n + 1):
             x, y = theta.tolist()
             value = self._height(theta.copy())
@@ -146,26 +146,28 @@ class Loss(Model):
                 return Run(np.array(points), np.array(values), "diverging")
         return Run(np.array(points), np.array(values), "moving")
 
+    def _run(self, start: Array, eta: float, momentum: float, n: int) -> tuple[Run, list[str]]:
+        """By the learner's gradient if it works, and a line on that; or else by nudges."""
+        lines = []
+        if learner := self.learner:
+            steps = descent_steps(learner.gradient(), start, eta, momentum)
+            run = self._walk(learner.steps(steps, n), n)
+            if run.state != "moving" or not learner.trouble:
+                return run, [" ".join([self.opinion, *learner.printed()])]
+            lines.append(f"{learner.trouble} The path uses nudges instead.")
+        return self._walk(descent_steps(self.land.slopes, start, eta, momentum), n), lines
+
     def at(
         self, eta: float, iterations: int, momentum: float, start_0: float, start_1: float
     ) -> Moment:
-        start, lines = np.array([start_0, start_1], dtype=float), []
-
-        def steps(gradient: Gradient) -> Iterator[Array]:
-            return descent_steps(gradient, start, eta, momentum)
-
+        start = np.array([start_0, start_1], dtype=float)
         # J has been tried all over the picture, so it runs at full speed, without `patience`.
         with silenced(io.StringIO()):
-            if self.learner:
-                theirs = self.learner.steps(steps(self.learner.gradient()), iterations)
-                run = self._walk(theirs, iterations)
-                trouble = self.learner.trouble if run.state == "moving" else ""
-                if trouble:
-                    lines = [f"{trouble} The path uses nudges instead."]
-                else:
-                    lines = [" ".join([self.opinion, *self.learner.printed()])]
-            if not self.learner or trouble:
-                run = self._walk(steps(self.land.slopes), iterations)
+            run, lines = self._run(start, eta, momentum, iterations)
+            if self.land.soars(run):  # momentum can swing that high, and still come back
+                whole, _ = self._run(start, eta, momentum, MOST)
+                if whole.state != "moving" or self.land.soars(whole):
+                    run = run._replace(state="diverging")
             run, status = self.land.verdict(run)
         (theta_0, theta_1), loss = run.points[-1], run.values[-1]
         if not np.isfinite(loss):

@@ -1,0 +1,492 @@
+"""What a lab says, against judges that take the steps one by one and then run on to see."""
+
+import itertools
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_diabetes
+
+from course_utils.datasets import cloud, noisy_line
+from course_utils.labs.ascent import ascent_lab
+from course_utils.labs.bowl import bowl_lab
+from course_utils.labs.descent import descent_lab
+from course_utils.labs.eigenvector import eigenvector_lab
+from course_utils.labs.loss import loss_lab
+from course_utils.labs.models.ascent import Ascent, Noise
+from course_utils.labs.models.batches import BatchAscent, BatchDescent
+from course_utils.labs.models.descent import Descent
+from course_utils.labs.models.loss import Loss
+from course_utils.labs.models.momentum import Momentum
+from course_utils.labs.models.parabola import Knobs, Parabola
+from course_utils.labs.outlier import outlier_lab
+from course_utils.labs.points import points_lab
+from course_utils.labs.projection import projection_lab
+from course_utils.labs.shift import shift_lab
+from course_utils.pca import demean, variance_gradient
+from course_utils.regression import add_ones, mse_gradient
+from course_utils.stochastic import batches
+
+pytestmark = pytest.mark.filterwarnings(
+    "error:.*(Glyph|constrained_layout|identical|non-positive|contour levels):UserWarning"
+)
+X, y = noisy_line()
+X_b = add_ones(X)
+LEAST = np.linalg.lstsq(X_b, y)[1][0] / 100
+
+
+def read(model, **settings):
+    return model.at(**model.opening() | settings).reading
+
+
+def notches(model, *names):
+    return [model.controls[name].notches() for name in names]
+
+
+@np.errstate(all="ignore")
+def heavy_ball(gradient, loss, start, etas, momenta, n):
+    """The loss at each step (rows) of many runs (columns)."""
+    theta = np.tile(np.array(start, dtype=float), (len(etas), 1))
+    etas, momenta = np.c_[etas], np.c_[momenta]
+    velocity, losses = 0, [loss(theta)]
+    for _ in range(n):
+        velocity = momenta * velocity - etas * gradient(theta)
+        theta = theta + velocity
+        losses.append(loss(theta))
+    return np.array(losses)
+
+
+@np.errstate(all="ignore")
+def truth(gaps, near=1e-5):
+    """From a very long run's distances to the best: what to say after n steps."""
+    late, earlier = gaps[-100:].max(), gaps[len(gaps) // 2 :][:100].max()
+    if not late <= 1.5 * earlier + 1e-9 or not np.isfinite(late):
+        return lambda n: "Diverging" if n else "Still moving"
+    if late > 1e-3 and late > 0.999 * earlier and np.isclose(gaps[-1], gaps[-3], rtol=1e-4):
+        return lambda n: "hops" if n else "Still moving"
+    last_away = np.flatnonzero(gaps >= near).max(initial=0)
+    pauses = 1 + np.flatnonzero(np.abs(np.diff(gaps)) < 1e-8)
+    step = pauses[pauses > last_away].min(initial=10**6)
+    return lambda n: f"Converged at step {step:,}." if step <= n else "Still moving"
+
+
+@pytest.mark.parametrize(
+    ("model", "start", "gradient", "gap"),
+    [
+        (Parabola(), [0], lambda t: 2 * (t - 3), lambda t: (t[:, 0] - 3) ** 2),
+        (Knobs(), [0, 0], lambda t: (t - [3, 2]) * [2, 6], lambda t: (t - [3, 2]) ** 2 @ [1, 3]),
+        (
+            Descent(X, y),
+            [0, 0],
+            lambda t: (t @ X_b.T - y) @ X_b / 50,
+            lambda t: np.mean((t @ X_b.T - y) ** 2, axis=1) - LEAST,
+        ),
+    ],
+    ids=["parabola", "knobs", "descent"],
+)
+def test_plain_descent_over_the_whole_grid(model, start, gradient, gap):
+    etas, counts = notches(model, "eta", "iterations")
+    runs = heavy_ball(gradient, gap, start, etas, np.zeros(len(etas)), 4000)
+    for eta, gaps in zip(etas, runs.T, strict=True):
+        verdict = truth(gaps)
+        for n in counts:
+            assert verdict(n) in read(model, eta=eta, iterations=n), (eta, n)
+
+
+@pytest.mark.parametrize("narrowness", Momentum().controls["narrowness"].notches())
+def test_momentum_over_the_grid(narrowness):
+    """Every narrowness meets a tenth of the pairs of eta and momentum, and every pair is met."""
+    model, curvatures = Momentum(), np.array([1 / narrowness, 1])
+    etas, momenta, counts, widths = notches(model, "eta", "momentum", "iterations", "narrowness")
+    pairs = [(1.8, 0.8), *list(itertools.product(etas, momenta))[widths.index(narrowness) :: 11]]
+    runs = heavy_ball(
+        curvatures.__mul__, lambda t: t**2 @ curvatures / 2, [-9, 2], *np.transpose(pairs), 5000
+    )
+    for (eta, momentum), gaps, n in zip(pairs, runs.T, itertools.cycle([600, *counts[::9], 600])):
+        reading = read(model, eta=eta, momentum=momentum, narrowness=narrowness, iterations=n)
+        assert truth(gaps, near=1e-6)(n) in reading.splitlines()[1], (eta, momentum, n)
+
+
+def test_a_pause_in_mid_swing_does_not_win_the_race():
+    plain, heavy = re.findall(r"step (\d+)", read(Momentum(), narrowness=1, momentum=0.8))
+    assert int(plain) < int(heavy)
+
+
+def test_a_start_that_the_edge_does_not_touch_converges():
+    assert "Converged" in read(Knobs(), eta=0.4, start_b=2)
+    assert "Converged at step 1." in read(Parabola(), eta=1.1, start=3)
+
+
+def climb(tables, angles, sizes):
+    """The unit vector at each step (rows) of many runs (columns), on each step's table."""
+    w = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+    path = [w]
+    for table, size in zip(tables, sizes, strict=False):
+        w = w + np.c_[size] * 2 * (w @ table.T) @ table / len(table)
+        path.append(w := w / np.linalg.norm(w, axis=1, keepdims=True))
+    return np.array(path)
+
+
+def shortfall(path, table):
+    C = np.cov(table.T, bias=True)
+    return np.linalg.eigvalsh(C)[-1] - np.sum(path @ C * path, axis=-1)
+
+
+@pytest.mark.parametrize("noise", [None, 0, 25, 40])
+def test_ascent_over_the_grid(noise):
+    table = demean(cloud() if noise is None else cloud(noise))
+    model, more = (Ascent(cloud()), {}) if noise is None else (Noise(), {"noise": noise})
+    etas, counts = notches(model, "eta", "iterations")
+    pairs = list(itertools.product(etas, [0, 39, 120, 129, 300]))
+    sizes, angles = np.transpose(pairs)
+    runs = shortfall(climb([table] * 9000, angles, itertools.repeat(sizes)), table)
+    for (eta, angle), gaps, n in zip(pairs, runs.T, itertools.cycle([500, *counts[::6]])):
+        reading = read(model, eta=eta, start_angle=angle, iterations=n, **more)
+        assert truth(np.abs(gaps))(n) in reading, (eta, angle, n)
+
+
+def test_a_start_on_the_worst_direction_is_stuck():
+    upright = np.array([[1.0, 0], [-1, 0], [0, 2], [0, -2]])
+    assert read(Ascent(upright), start_angle=0).startswith("Stuck")
+
+
+@pytest.mark.parametrize("size", BatchDescent().controls["batch_size"].notches())
+@np.errstate(all="ignore")
+def test_batch_descent_over_the_grid(size):
+    model = BatchDescent()
+    etas, decays, counts = notches(model, "eta", "decay", "iterations")
+    pairs = list(itertools.product(etas, decays))
+    eta, decay = np.transpose(pairs)
+    theta, losses = np.zeros((len(pairs), 2)), []
+    for t, rows in zip(range(3001), batches(100, size), strict=False):
+        losses.append(np.mean((theta @ X_b.T - y) ** 2, axis=1))
+        slopes = 2 * (theta @ X_b[rows].T - y[rows]) @ X_b[rows] / size
+        theta = theta - np.c_[eta / (1 + decay * t)] * slopes
+    turns = itertools.cycle(counts[::-1][::2])
+    for (eta, decay), run in zip(pairs, np.transpose(losses), strict=True):
+        for n in [95, next(turns)]:
+            if size == 100 and not decay:
+                verdict = truth(run - LEAST)(n)
+            elif run[n] > 10 * run[0]:
+                verdict = "Diverging"
+            else:
+                verdict = truth(np.minimum(run - LEAST, 1e-3))(n) if size == 100 else "Still moving"
+            reading = read(model, eta=eta, decay=decay, batch_size=size, iterations=n)
+            assert reading.startswith(verdict), (eta, decay, n)
+            if "Converged" not in verdict:
+                said = float(re.search(r"is (\S+) above", reading)[1])
+                assert said == pytest.approx(
+                    run[n] - LEAST, abs=6e-4, rel=0.05 * (said >= 1e6) + 1e-6
+                )
+
+
+@pytest.mark.parametrize("size", BatchAscent().controls["batch_size"].notches())
+def test_batch_ascent_over_the_grid(size):
+    model, table = BatchAscent(), demean(cloud())
+    etas, decays, counts = notches(model, "eta", "decay", "iterations")
+    pairs = list(itertools.product(etas, decays))
+    eta, decay = np.transpose(pairs)
+    tables = (table[rows] for rows in batches(100, size))
+    path = climb(tables, np.full(len(pairs), 120), [eta / (1 + decay * t) for t in range(500)])
+    for (eta, decay), gaps, n in zip(pairs, shortfall(path, table).T, itertools.cycle(counts)):
+        reading = read(model, eta=eta, decay=decay, batch_size=size, iterations=n)
+        assert float(re.search(r"is (\S+) short", reading)[1]) == pytest.approx(gaps[n], abs=6e-4)
+        if "Converged" in reading:
+            assert size == 100 and gaps[n:].max() < 1e-5
+
+
+# A learner's gradient
+
+
+def raises(*_):
+    raise KeyError("<img src=x>")
+
+
+def spins(*_):
+    while True:
+        pass
+
+
+def scribbles(point, *data):
+    for array in (point, *data):
+        array[:] = 0
+    return point
+
+
+def stub(*_): ...
+
+
+def shouts(*_):
+    while True:
+        print(np.zeros(2))
+
+
+def after_one_step(right, wrong):
+    """Right where both labs start, and nowhere else."""
+    return lambda point, *data: (right if min(abs(point[0] + [0, 0.5])) < 1e-9 else wrong)(
+        point, *data
+    )
+
+
+@pytest.mark.parametrize(
+    ("make", "right"),
+    [
+        (lambda g: Ascent(cloud(), g), variance_gradient),
+        (lambda g: Descent(X, y, g), mse_gradient),
+    ],
+    ids=["ascent", "descent"],
+)
+def test_a_lab_runs_the_learners_gradient(make, right, capsys):
+    ours = read(make(None), eta=0.02, iterations=20)
+    assert "same path" not in read(make(lambda *a: -right(*a)), iterations=0)
+    for gradient, verdict in [
+        (lambda *a: list(right(*a)), "follows the same path"),
+        (
+            lambda *a: print("hello") or right(*a),
+            "same path. The first line that it printed: hello",
+        ),
+        (lambda *a: right(*a) * [1, 0.5], "takes another path"),
+        (scribbles, "takes another path"),
+        (lambda *a: ..., "not written yet"),
+        (stub, "not written yet"),
+        (..., "not written yet"),
+        (lambda *a: right(*a)[:, None], "shape (2, 1)"),
+        (lambda *a: print(end=""), "step 1. ValueError: It returned None"),
+        (after_one_step(right, lambda *a: print(end="")), "step 2. ValueError: It returned None"),
+        (
+            after_one_step(right, lambda *a: right(*a) * np.nan),
+            "step 2. ValueError: It returned NaN",
+        ),
+        (after_one_step(right, spins), "step 2, in a loop that never ends"),
+        (shouts, "prints so much"),
+        (lambda *a: exit(), "SystemExit"),
+        (raises, "KeyError: '<img src=x>'"),
+    ]:
+        model = make(gradient)
+        for _ in range(2):
+            marks, reading = model.at(**model.opening() | {"eta": 0.02, "iterations": 20})
+            first_line, second_line = reading.split("\n")
+            assert first_line == ours and verdict in second_line
+        assert "your path" in marks or "path" not in verdict
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_plain_loop_gets_all_its_steps_and_a_blow_up_is_no_failure():
+    def looped(theta, X_b, y):
+        slopes = np.zeros(2)
+        for row, wanted in zip(X_b.tolist(), y.tolist(), strict=True):
+            error = theta[0] * row[0] + theta[1] * row[1] - wanted
+            for j in range(2):
+                slopes[j] += 2 * error * row[j] / len(y)
+        return slopes
+
+    assert "same path" in read(Descent(X, y, looped), eta=0.01, iterations=2000)
+    too_long = Descent(X, y, lambda *a: 100 * mse_gradient(*a))
+    assert read(too_long, iterations=2000).endswith("another path, and diverges.")
+    assert read(Descent(X, y, mse_gradient), eta=0.5, iterations=2000).endswith("same path.")
+
+
+# Your own data
+
+RANDOM = np.random.RandomState(0)
+DIABETES = load_diabetes(as_frame=True, scaled=False)
+NOISE = RANDOM.normal(size=(3000, 4))
+TABLES = {
+    "raw": (DIABETES.data, DIABETES.target),
+    "one raw column": (DIABETES.data["s1"], DIABETES.target),
+    "tiny": (1e-9 * X, 1e-9 * y),
+    "huge": (1e9 * X, 1e12 * y),
+    "far from zero": (1.7e9 + 1e3 * X, y + 1e6),
+    "long": (NOISE * [1, 2, 3, 0.1] + 1, NOISE.sum(axis=1) + RANDOM.normal(size=3000)),
+    "wide": (RANDOM.normal(size=(6, 40)), RANDOM.normal(size=6)),
+    "redundant": (np.c_[X, 2 * X, np.full(100, 0.1), np.zeros(100)], y),
+    "exact": (np.arange(5), 2 * np.arange(5)),
+    "constant y": (X, np.full(100, 3)),
+    "zero y": (X, np.zeros(100)),
+    "odd names": (
+        pd.DataFrame(NOISE[:50, :2], columns=["身高", "$\\x$"]),
+        pd.Series(y[:50], name="$$"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_descent_on_any_table_takes_the_textbook_steps(name):
+    features, target = TABLES[name]
+    lab = descent_lab(mse_gradient, X=features, y=target)
+    table, target = add_ones(np.c_[features]), np.array(target, dtype=float)
+    limit = len(table) / np.linalg.norm(table, 2) ** 2
+    etas = lab.scene.controls["eta"]
+    assert etas.low < 0.05 * limit and 0.1 * limit < etas.value < 0.5 * limit < limit < etas.high
+    theta = np.zeros(table.shape[1])
+    for _ in range(lab.model.at(**lab.settings).marks["curve"].shape[0] - 1):
+        theta -= etas.value * 2 * table.T @ (table @ theta - target) / len(table)
+    said = float(re.search(r"loss (?:is )?([\d.e+-]*\d)", lab.reading)[1])
+    assert said == pytest.approx(np.mean((table @ theta - target) ** 2), rel=1e-4, abs=0)
+    assert lab.reading.endswith("follows the same path.")
+    assert ("dimensions" in lab.reading) == (table.shape[1] > 2)
+    lab.set(iterations=2000, eta=etas.high)
+    assert lab.reading.startswith("Diverging") == target.any()
+    assert lab.snapshot()
+
+
+@pytest.mark.parametrize("name", ["raw", "long", "wide", "redundant"])
+def test_the_least_loss_and_the_lowest_point_are_those_of_lstsq(name):
+    features, target = (np.array(part, dtype=float) for part in TABLES[name])
+    valley, best = Descent(features, target).valley, np.linalg.lstsq(add_ones(features), target)[0]
+    np.testing.assert_allclose(valley.best, best, rtol=1e-7, atol=1e-9)
+    assert valley.least == pytest.approx(np.mean((add_ones(features) @ best - target) ** 2))
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_ascent_on_any_table_finds_the_first_component(name):
+    features = TABLES[name][0]
+    lab = ascent_lab(variance_gradient, X=features)
+    lab.set(iterations=500, eta=lab.scene.controls["eta"].high)
+    squares = np.linalg.svd(demean(np.c_[features]), compute_uv=False) ** 2
+    assert re.match(rf"Converged.*keeps {squares[0] / squares.sum():.1%} ", lab.reading)
+    assert lab.reading.endswith("follows the same path.") and lab.snapshot()
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e9])
+def test_a_change_of_units_changes_no_picture(scale):
+    for make in (shift_lab, projection_lab, eigenvector_lab, outlier_lab, ascent_lab):
+        usual, scaled = make(X=cloud()), make(X=scale * cloud())
+        assert re.findall(r"[\d.]+[°%]", scaled.reading) == re.findall(r"[\d.]+[°%]", usual.reading)
+    for make in (points_lab, bowl_lab):
+        usual, scaled = make(X=X, y=y), make(X=X, y=scale * y)
+        assert re.search(r"slope [\d.]*\d", usual.reading)[0] in scaled.reading
+
+
+def test_a_long_table_costs_no_more_to_move_than_a_short_one():
+    seen = set()
+    features, target = TABLES["long"]
+    model = Descent(features, target, lambda t, X, y: seen.add(len(X)) or mse_gradient(t, X, y))
+    model.X = model.y = None
+    marks, reading = model.at(**model.opening())
+    assert seen == {100} and len(marks["fit"]) == 200 and "same path" in reading
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: descent_lab(X=X), "both X and y"),
+        (lambda: descent_lab(X=X, y=y[:9]), "each of X's 100 rows"),
+        (lambda: descent_lab(X=[[1], [np.nan]], y=[1, 2]), r"NaN or inf, first at X\[1, 0\]"),
+        (lambda: ascent_lab(X=pd.DataFrame({"a": ["x", "y"]})), "numbers"),
+        (lambda: ascent_lab(X=np.ones((5, 2))), "Every row of X is the same"),
+        (lambda: ascent_lab(X=[[1, 2]]), "at least two rows"),
+        (lambda: ascent_lab(X=1e200 * cloud()), "change their units"),
+        (lambda: shift_lab(X=NOISE), r"shape \(rows, 2\)"),
+        (lambda: points_lab(X=np.ones(9), y=y[:9]), "Every x is the same"),
+        (lambda: loss_lab(stub, start=(0, 0), xlim=(0, 1), ylim=(0, 1)), "not written yet"),
+        (lambda: loss_lab(spins, start=(0, 0), xlim=(0, 1), ylim=(0, 1)), "never ends"),
+        (lambda: loss_lab(abs, start=(0, 0), xlim=(0, 1), ylim=(0, 1)), "one finite number"),
+        (lambda: loss_lab(sum, start=(0, 2), xlim=(0, 1), ylim=(0, 1)), "outside ylim"),
+        (lambda: loss_lab(sum, start=(0, 0), xlim=(1, 0), ylim=(0, 1)), "low to high"),
+        (lambda: loss_lab(sum, start=0, xlim=(0, 1), ylim=(0, 1)), "start must be two"),
+    ],
+)
+def test_bad_input_is_refused_by_name(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
+
+
+# Any loss
+
+
+def two_valleys(t):
+    return (t[0] ** 2 - 1) ** 2 + t[1] ** 2 + 0.2 * t[0] ** 3
+
+
+def two_valleys_gradient(t):
+    return np.array([4 * t[0] * (t[0] ** 2 - 1) + 0.6 * t[0] ** 2, 2 * t[1]])
+
+
+def absolute_error(t):
+    return np.mean(np.abs(X_b @ t - y))
+
+
+def ridge(t):
+    return np.mean((X_b @ t - y) ** 2) + 0.5 * t[1] ** 2
+
+
+def logistic(t):
+    return np.mean(np.logaddexp(0, -np.sign(y - 7) * (X_b @ t)))
+
+
+SQUARE, WIDE = ((-2, 2), (-2, 2)), ((-9, 9), (-9, 9))
+
+
+@pytest.mark.parametrize("gradient", [None, two_valleys_gradient, stub])
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"start_0": -0.5}, r"Converged at step \d+, to a minimum. Now θ = \(-1.078, 0.000\)"),
+        ({"start_0": 0.5}, r"Converged at step \d+, to a local minimum.*\(0.928, 0.000\)"),
+        ({"start_0": 0, "iterations": 100, "eta": 0.1}, "At rest on a saddle"),
+        ({"start_0": 0, "start_1": 0, "iterations": 5}, "At rest on a saddle"),
+        ({"start_0": 1e-9, "eta": 0.1}, "Converged.*local minimum"),
+        ({"eta": 0.3}, "Jittering"),
+        ({"eta": 2}, "Diverging"),
+        ({"eta": 1e-9}, "Still moving"),
+    ],
+)
+def test_two_valleys_and_a_saddle(gradient, settings, words):
+    model = Loss(two_valleys, gradient, (0.5, 1), *SQUARE)
+    assert re.match(words, read(model, **{"iterations": 500} | settings))
+
+
+@pytest.mark.parametrize("J", [two_valleys, absolute_error, ridge, logistic])
+@pytest.mark.parametrize("scale", [1, 1e-7, 1e7])
+def test_the_opening_eta_goes_most_of_the_way_down(J, scale):
+    model = Loss(lambda t: scale * J(t), None, (0.5, 1), *(SQUARE if J is two_valleys else WIDE))
+    path, curve = (model.at(**model.opening()).marks[name] for name in ("path", "curve"))
+    floor = J(np.array([0.928, 0])) * scale if J is two_valleys else model.land.lowest
+    assert curve[-1, 1] - floor < 0.1 * (curve[0, 1] - floor)
+    assert np.abs(np.diff(path, axis=0) / model.land.sides).max() < 0.15
+
+
+def test_a_smooth_loss_gets_the_verdict_that_a_long_run_bears_out():
+    model = Loss(ridge, None, (0, 0), *WIDE)
+    H = X_b.T @ X_b / 50 + np.diag([0, 1])
+    best, steepest = np.linalg.solve(H, X_b.T @ y / 50), np.linalg.eigvalsh(H)[-1]
+    seen = set()
+    for eta, momentum, n in itertools.product(
+        notches(model, "eta")[0][::2], [0, 0.5, 0.9, 0.99], [1, 20, 500]
+    ):
+        marks, reading = model.at(eta, n, momentum, 0, 0)
+        seen.add(word := re.match(r"\w+", reading)[0])
+        assert (word == "Converged") <= (np.abs(marks["now"] - best).max() < 0.02)
+        assert (np.abs(marks["now"] - best).max() < 1e-6) <= (word == "Converged")
+        unstable = eta * steepest > 2 * (1 + momentum)
+        assert (word == "Diverging") <= unstable, (eta, momentum, n)
+        assert (unstable and n == 500) <= (word == "Diverging"), (eta, momentum, n)
+    assert seen >= {"Converged", "Diverging", "Still"}
+
+
+def test_kinks_slopes_plains_and_cliffs():
+    def reading(J, start=(1, 1), **settings):
+        return read(Loss(J, None, start, *WIDE), iterations=500, **settings)
+
+    assert reading(absolute_error).startswith("Jittering")
+    separable = reading(lambda t: np.logaddexp(0, -t[1] - t[0]) + np.logaddexp(0, t[0] - t[1]))
+    assert separable.startswith("Still moving")
+    assert "level ground" in reading(lambda t: max(t[0] - 5, 0))
+    assert "on a peak" in reading(lambda t: np.exp(-t @ t / 9), start=(0, 0))
+    assert reading(lambda t: -t @ t).startswith("Diverging")
+    assert "not a finite number" in reading(lambda t: np.sqrt(t[0]) + t[1] ** 2, eta=0.3)
+    assert "not defined" in reading(lambda t: np.log(t[0]) + t[1] ** 2, start_0=-1)
+
+
+def test_a_gradient_is_checked_against_nudges():
+    def second_line(J, gradient):
+        return read(Loss(J, gradient, (0.5, 1), *SQUARE)).splitlines()[1]
+
+    assert "agrees with nudges" in second_line(two_valleys, two_valleys_gradient)
+    assert "agrees" in second_line(absolute_error, lambda t: np.sign(X_b @ t - y) @ X_b / 100)
+    assert "is not J's" in second_line(two_valleys, lambda t: two_valleys_gradient(t) / 2)
+    assert "not written yet. The path uses nudges" in second_line(ridge, lambda t: ...)
+    assert "never ends" in second_line(ridge, spins)
+    assert "Converged" not in read(Loss(ridge, lambda t: t, (0.5, 1), *SQUARE), iterations=500)
