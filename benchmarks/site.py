@@ -95,6 +95,8 @@ def side_by_side(chromium: Any, address: str, rounds: int) -> None:
 def dearest_rates(lab: Any, dearest: dict[str, float]) -> dict[str, float]:
     """Frames a second for its slider and each kind of handle, which all start at `dearest`."""
     rates = {}
+    if not all(lab.locator(f'[name="{name}"]').count() for name in dearest):
+        dearest = {}  # lesson 00's digits have no noise, and cost the same at every k
     grips = {"slider": "[type=range]", "handle": ".lab-point, .lab-bearing", "view": ".lab-view"}
     for kind, css in grips.items():
         if not (grip := lab.locator(css).first).count():
@@ -102,8 +104,7 @@ def dearest_rates(lab: Any, dearest: dict[str, float]) -> dict[str, float]:
         lab.locator(".reset").click()
         driving.wait_for_answer(lab)
         for name, value in dearest.items():
-            if lab.locator(f'[name="{name}"]').count():  # lesson 00's digits have no noise
-                driving.type_setting(lab, name, value)
+            driving.type_setting(lab, name, value)
         lab.locator(".lab-picture").scroll_into_view_if_needed()
         if kind == "slider":  # a wide drag would soon reach settings that are cheap
             notch, last = int(grip.input_value()), int(grip.get_attribute("max"))

@@ -11,7 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from course_utils.exercises import exercise
 from tools import browser
@@ -26,7 +26,7 @@ expect.set_options(timeout=60_000)
 
 SITE = Path(os.environ.get("SITE", "site")).resolve()
 PAGES = {
-    f"{language.folder}/{name}.html".lstrip("/"): path
+    language.address(name): path
     for language in languages()
     for name, path in language.pages().items()
 }
@@ -41,9 +41,14 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
-def chromium():
-    with browser.chromium() as chromium:
-        yield chromium
+def engine():
+    """Chromium, unless FIREFOX names that program."""
+    if firefox := os.environ.get("FIREFOX"):
+        with sync_playwright() as playwright:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+    else:
+        with browser.chromium() as chromium:
+            yield chromium
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +58,7 @@ def address():
 
 
 @pytest.fixture
-def visit(chromium, address):
+def visit(engine, address):
     """Opens a page in a fresh browser. No request may leave the site or fail, nor a script."""
     contexts, faults = [], []
 
@@ -62,7 +67,7 @@ def visit(chromium, address):
             faults.append(request.url)
 
     def visit(name=None, **options):
-        contexts.append(context := chromium.new_context(**options))
+        contexts.append(context := engine.new_context(**options))
         context.set_default_timeout(60_000)
         context.on("request", note_request)
         context.on("response", lambda it: it.status >= 400 and faults.append(it.url))
@@ -261,7 +266,7 @@ def test_every_page_fits_a_phone_and_shows_its_pictures_and_formulas(visit, addr
 def test_search_finds_a_lesson_in_each_language(visit):
     for language in languages():
         word = {"en": "momentum", "zh": "动量"}[language.code]
-        page = visit(f"{language.folder}/search.html?q={word}".lstrip("/"))
+        page = visit(f"{language.address('search')}?q={word}")
         expect(page.locator(".search a[href*='notebooks/06_']").first).to_be_visible()
 
 
@@ -393,6 +398,7 @@ def test_what_the_code_prints_or_raises_stays_text(lesson):
     for code, words in [
         ("def f(:", "SyntaxError"),
         ("import pandas", "pandas needs JupyterLab"),
+        ("plt.plot(x, y)", "plt needs JupyterLab"),
         ("def f(): f()\nf()", "RecursionError"),
         ("for i in range(10**5): print(i)", SENTENCES["cut_short"]),
     ]:

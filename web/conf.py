@@ -38,7 +38,7 @@ def _add_to_page(app: Sphinx, page: str, _: str, context: dict[str, Any], __: ob
         '<link rel="icon" href="data:,">'  # or a browser would look for one outside the sub-path
     )
     links = [
-        f'<a lang="{it.code}" href="{top}{it.folder and it.folder + "/"}{page}.html">{it.name}</a>'
+        f'<a lang="{it.code}" href="{top}{it.address(page)}">{it.name}</a>'
         for it in languages()
         if it != _language
     ]

@@ -27,6 +27,11 @@ class Edition:
         self.language, self.runtime = language, runtime
         self.source, self.extra = scratch / "source", scratch / "extra"
         self.pages, self.words = language.pages(), sentences(language.code)
+        self.homes = {  # of each file: the page that it becomes, and in which language
+            path: (name, other)
+            for other in [*languages(), language]
+            for name, path in other.pages().items()
+        }
 
     def stage(self) -> None:
         self.extra.mkdir()
@@ -51,23 +56,16 @@ class Edition:
 
     def _relinked(self, text: str, page: str) -> str:
         """Links lead to files of the repository. Make each lead to that file's page."""
-        names = {path: name for name, path in (KNOWN["en"].pages().items())}
-        names |= {path: name for name, path in self.pages.items()}
-        elsewhere = {
-            path: f"{other.folder}/{name}.html".lstrip("/")
-            for other in languages()
-            for name, path in other.pages().items()
-            if path not in names or names[path] == page  # a page links to its own translation
-        }
 
         def relink(link: re.Match[str]) -> str:
             label, target, anchor = link.groups("")
             path = (self.pages[page].parent / target).resolve()
-            if path in elsewhere and path != self.pages[page]:
-                way = _way(self.language.folder, page, to=elsewhere[path])
-                return f'<a href="{escape(way + anchor)}">{label}</a>'
-            if path in names:
-                return f"[{label}]({_way(page, to=names[path] + path.suffix)}{anchor})"
+            if path in self.homes:
+                name, language = self.homes[path]
+                if name == page and language != self.language:  # a link to its own translation
+                    way = _way(self.language.folder, page, to=language.address(name))
+                    return f'<a href="{escape(way + anchor)}">{label}</a>'
+                return f"[{label}]({_way(page, to=name + path.suffix)}{anchor})"
             if path.is_dir():
                 return f"[{label}]({_way(page, to='index.md')})"
             if path.is_file():

@@ -17,6 +17,10 @@ class Language:
         """Within both notebooks/ and the site. English stands at the top."""
         return "" if self.code == "en" else self.code
 
+    def address(self, page: str) -> str:
+        """From the top of the site."""
+        return Path(self.folder, f"{page}.html").as_posix()
+
     def pages(self) -> dict[str, Path]:
         """Each page's name and file. A page that has no translation is given in English."""
         notebooks = ROOT / "notebooks"

@@ -25,6 +25,7 @@ class Recorder:
 
     def run(self, cell: str, source: str) -> tuple[Step, object]:
         """What the cell leaves for later ones, and the value of its last line."""
+        known = set(self.namespace)
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             result = execute(source, cell, self.namespace)
         plt.close("all")
@@ -35,7 +36,7 @@ class Recorder:
             if value != self.values.get(name) and len(value) <= LARGEST_VALUE
         }
         self.values = now
-        return Step(cell, source, changed), result
+        return Step(cell, source, changed, self.namespace.keys() - known), result
 
     def record(self, source: str, lab: ModelLab) -> LabRecord:
         function = self.namespace[last_call(source)]

@@ -46,7 +46,7 @@ SENTENCES = {
     ),
     "crashed": "Python crashed, and has been restarted. Your answers are safe.",
     "cut_short": "The rest of what it printed is left out.",
-    "no_module": "Here Python has numpy and the course's mathematics. {name} needs JupyterLab.",
+    "not_here": "Here Python has numpy and the course's mathematics. {name} needs JupyterLab.",
     # An editor
     "editor": "Python code. Shift+Enter runs it. Press Escape and then Tab to leave.",
     "run": "Run",

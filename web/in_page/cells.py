@@ -32,6 +32,7 @@ class Step:
     cell: str
     source: str
     values: dict[str, bytes]
+    new_names: set[str]
     live: bool = False
     lab: LabRecord | None = None
 

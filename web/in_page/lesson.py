@@ -80,7 +80,7 @@ class Lesson:
                 elif result is not None:
                     print(repr(result))
         except BaseException as error:
-            reply["error"] = self._explain(error)
+            reply["error"] = self._explain(error, step)
         reply["printed"] = printed.getvalue()
         if printed.overflowed:
             reply["printed"] += f"\n{self.words['cut_short']}"
@@ -110,8 +110,7 @@ class Lesson:
 
     def _namespace(self, step: Step) -> dict[str, Any]:
         """The names that a kernel would know, after running the cells above this one."""
-        cells = list(self.steps)
-        above = [self.steps[cell] for cell in cells[: cells.index(step.cell)]]
+        above = self._above(step)
         namespace: dict[str, Any] = {"__name__": "__main__", "np": np}
         for earlier in above:
             earlier.set_values(namespace)
@@ -124,11 +123,19 @@ class Lesson:
                 earlier.set_values(namespace)
         return namespace
 
-    def _explain(self, error: BaseException) -> str:
+    def _above(self, step: Step) -> list[Step]:
+        cells = list(self.steps)
+        return [self.steps[cell] for cell in cells[: cells.index(step.cell)]]
+
+    def _explain(self, error: BaseException, step: Step) -> str:
         if isinstance(error, Refusal):
             return str(error)
         if isinstance(error, ModuleNotFoundError):
-            return f"ModuleNotFoundError: {self.words['no_module'].format(name=error.name)}"
+            return self.words["not_here"].format(name=error.name)
+        if isinstance(error, NameError):
+            stored = [earlier for earlier in self._above(step) if not earlier.live]
+            if any(error.name in earlier.new_names for earlier in stored):
+                return self.words["not_here"].format(name=error.name)
         if isinstance(error, SyntaxError):
             return "".join(traceback.format_exception_only(error))
         return explain_error(error)[:MOST_PRINTED]

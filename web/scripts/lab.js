@@ -4,6 +4,7 @@ import { mount } from "../../course_utils/live/view.js";
 import { add, say } from "./lesson.js";
 import { unlessEnded } from "./python.js";
 
+const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const BEAT = 120; // milliseconds between the steps that Play shows
 
 export class Lab {
@@ -47,8 +48,19 @@ export class Lab {
     const range = add(label, "input", { type: "range", name: slider, max: count - 1 });
     const box = add(row, "input", { type: "text", ariaLabel: name, autocomplete: "off" });
     range.oninput = () => this.#post({ slider, notch: range.valueAsNumber });
+    range.onkeydown = (event) => this.#press(slider, event);
     box.onchange = () => this.#post({ slider, text: box.value });
     this.sliders[slider] = { range, box };
+  }
+
+  // Left to itself the slider would take a frame to move, and the picture would wait for the next.
+  #press(slider, event) {
+    const way = ARROWS[event.key];
+    if (!way || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const { range } = this.sliders[slider];
+    const from = this.#waiting.findLast((it) => it.slider === slider)?.notch ?? range.valueAsNumber;
+    this.#post({ slider, notch: Math.max(0, Math.min(from + way, range.max)) });
   }
 
   #addButtons() {
@@ -86,26 +98,25 @@ export class Lab {
     if (this.controls.disabled) return;
     const waiting = this.#waiting;
     if (waiting.length > 1 && event.slider && waiting.at(-1).slider === event.slider) waiting.pop();
-    if (waiting.push(event) === 1) this.#send(waiting).catch(unlessEnded);
+    if (waiting.push(event) === 1) this.#sendNext(waiting);
   }
 
-  async #send(waiting) {
-    const { controls } = this;
-    controls.toggleAttribute("data-busy", true);
-    while (waiting.length) {
-      const state = await this.move(waiting[0]);
+  #sendNext(waiting) {
+    this.controls.toggleAttribute("data-busy", waiting.length > 0);
+    if (!waiting.length) return;
+    this.move(waiting[0]).then((state) => {
       if (waiting !== this.#waiting) return; // the lab has been opened afresh
-      this.#show(state, waiting[0]);
-      waiting.shift();
-    }
-    controls.toggleAttribute("data-busy", false);
+      const event = waiting.shift();
+      this.#sendNext(waiting); // first, so that Python works while the browser draws
+      this.#show(state, event);
+    }, unlessEnded);
   }
 
   #show({ frame, sliders, note }, event = {}) {
     this.view.show(note ? { ...frame, reading: `${frame.reading}\n${note}` } : frame);
     for (const [name, { range, box }] of Object.entries(this.sliders)) {
       const { notch, text } = sliders[name];
-      const movedSince = this.#waiting.slice(1).some((later) => later.slider === name);
+      const movedSince = this.#waiting.some((later) => later.slider === name);
       if (!movedSince) range.value = notch;
       // Leave a box alone while its setting stands still: someone may be typing in it.
       if (range.ariaValueText !== text || event.slider === name) box.value = text;

@@ -52,8 +52,8 @@ class Page {
   async #restore(python) {
     try {
       await python.loaded;
+      for (const cell of this.cells) if (cell.lab) await cell.open(python);
       for (const cell of this.cells) {
-        if (cell.lab) await cell.open(python);
         if (cell.hasRun) await cell.run(python);
         cell.status.textContent = "";
       }
