@@ -11,7 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from course_utils.exercises import exercise
 from tools import browser
@@ -41,14 +41,9 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
-def engine():
-    """Chromium, unless FIREFOX names that program."""
-    if firefox := os.environ.get("FIREFOX"):
-        with sync_playwright() as playwright:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-    else:
-        with browser.chromium() as chromium:
-            yield chromium
+def chromium():
+    with browser.chromium() as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +53,7 @@ def address():
 
 
 @pytest.fixture
-def visit(engine, address):
+def visit(chromium, address):
     """Opens a page in a fresh browser. No request may leave the site or fail, nor a script."""
     contexts, faults = [], []
 
@@ -67,7 +62,7 @@ def visit(engine, address):
             faults.append(request.url)
 
     def visit(name=None, **options):
-        contexts.append(context := engine.new_context(**options))
+        contexts.append(context := chromium.new_context(**options))
         context.set_default_timeout(60_000)
         context.on("request", note_request)
         context.on("response", lambda it: it.status >= 400 and faults.append(it.url))

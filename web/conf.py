@@ -16,7 +16,7 @@ language = _language.locale
 extensions = ["myst_nb", "sphinx_copybutton", "sphinx.ext.githubpages", "web.formulas"]
 
 html_theme = "furo"
-html_theme_options = {"top_of_page_buttons": []}
+html_theme_options: dict[str, list[str]] = {"top_of_page_buttons": []}
 html_copy_source = html_show_copyright = html_use_index = False
 pygments_dark_style = "github-dark"
 html_math_renderer = "katex"

@@ -23,12 +23,17 @@ SHADE = Style("#56a6dc12", cap="butt", crisp=True)
 AREAS = np.linspace(0.1, 0.9, 8) ** 2  # the share of the picture that lies below each contour
 
 
+def same_picture(a: Loss, b: Loss) -> bool:
+    """A new gradient alone changes nothing that stands still."""
+    same_ground = np.array_equal(a.land.heights, b.land.heights, equal_nan=True)
+    return same_ground and (a.limits, a.at_start) == (b.limits, b.at_start)
+
+
 def redraw(scene: Scene, model: Loss, words: dict[str, str]) -> tuple[Scene, list[str]]:
     """The scene with this model's limits, and the address of a picture for each strip."""
     land, height, strips = model.land, scene.height, [(0, WIDTH), (WIDTH, 2 * WIDTH)]
     boxes = [(left + LEFT, TOP, right - RIGHT, height - BOTTOM) for left, right in strips]
-    at_start = np.asarray(model.at(**model.opening() | {"iterations": 0}).marks["curve"])[0, 1]
-    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), at_start])
+    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), model.at_start])
     valley = Axes(boxes[0], model.limits[0], model.limits[1])
     curve = replace(scene.panels[1], box=boxes[1], ylim=span(shown, 0.1))
 

@@ -6,13 +6,14 @@ import json
 import pickle
 import traceback
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from course_utils.exercises import Feedback
 from course_utils.exercises.attempt import explain_error
 from course_utils.labs.models.loss import Loss
+from course_utils.scene.model import Model
 
 from . import landscape
 from .cells import LabRecord, Step, execute
@@ -42,7 +43,7 @@ class Lesson:
         self.steps: dict[str, Step] = {step.cell: step for step in steps}
         self.defined: dict[str, dict[str, Any]] = {}  # by each live cell, when it last ran
         self.labs: dict[str, Lab] = {}
-        self.original_calls: dict[str, LabCall] = {}
+        self.originals: dict[str, tuple[LabCall, Model]] = {}  # of each lab that can be edited
 
     def answer(self, request: str) -> str:
         """JSON in, JSON out."""
@@ -58,8 +59,8 @@ class Lesson:
             with noting_calls(record):
                 call = self._execute(step, step.source)
             assert isinstance(call, LabCall)
-            self.original_calls[step.cell] = call
             model = model_for(record, call, call, self.words)
+            self.originals[step.cell] = call, model
         else:
             model = record.model(**record.arguments)
         lab = self.labs[step.cell] = Lab(model, record.scene, self.words)
@@ -91,9 +92,10 @@ class Lesson:
             call = self._execute(step, source)
         if not isinstance(call, LabCall):
             raise Refusal(self.words["no_lab"].format(name=record.function))
-        model = model_for(record, call, self.original_calls[step.cell], self.words)
+        original_call, original = self.originals[step.cell]
+        model = model_for(record, call, original_call, self.words)
         scene, redrawn = replace(record.scene, controls=model.controls, handles=model.handles), {}
-        if isinstance(model, Loss) and source != step.source:
+        if isinstance(model, Loss) and not landscape.same_picture(model, cast(Loss, original)):
             scene, redrawn["pictures"] = landscape.redraw(scene, model, self.words)
         lab = self.labs[step.cell] = Lab(model, scene, self.words)
         return lab.opening() | redrawn

@@ -32,7 +32,6 @@ export function addEditor(parent, text, { label, onChange, onRun }) {
       language.bracketMatching(),
       language.syntaxHighlighting(COLOURS),
       keymap.of([...runKeys, ...defaultKeymap, ...historyKeymap, indentWithTab]),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
     ],
