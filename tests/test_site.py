@@ -381,6 +381,18 @@ def test_an_answer_may_call_the_lessons_functions_and_earlier_answers(lesson):
     assert cell.locator(".printed").text_content() == "[4.0215 3.0071] 53.1604\n"
 
 
+def test_the_editor_indents_and_lets_the_keyboard_leave(lesson):
+    cell, keyboard = exercise_cell(lesson, "mse"), lesson.keyboard
+    write(cell, "def f():")
+    keyboard.type("\nreturn 1\n")
+    keyboard.press("Backspace")
+    keyboard.type("f() + 1")
+    assert code_in(cell) == "def f():\n    return 1\nf() + 1"
+    for key in ["Escape", "Tab", "Enter"]:
+        keyboard.press(key)
+    expect(cell.locator(".printed")).to_have_text("2")
+
+
 def test_what_the_code_prints_or_raises_stays_text(lesson):
     cell, markup = exercise_cell(lesson, "mse"), "<img src=x onerror=alert(1)>"
     run(cell, f"print({markup!r})\nraise ValueError({markup!r})")

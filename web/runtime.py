@@ -43,15 +43,14 @@ def _numpy_wheel() -> Path:
 
 
 def _python(folder: Path, wheel: Path) -> None:
-    ours = [path for path in (ROOT / "course_utils").rglob("*") if path.is_file()]
+    ours = [it for it in (ROOT / "course_utils").rglob("*") if it.suffix in (".py", ".mo")]
     ours += [WEB / "__init__.py", *(WEB / "in_page").glob("*.py")]
     with zipfile.ZipFile(wheel) as numpy, zipfile.ZipFile(folder / "packages.zip", "w") as packages:
         for name in numpy.namelist():
             if "/tests/" not in name and name.endswith((".py", ".so")):
                 packages.writestr(name, numpy.read(name))
         for path in sorted(ours):
-            if path.suffix != ".pyc":
-                packages.write(path, path.relative_to(ROOT))
+            packages.write(path, path.relative_to(ROOT))
     subprocess.run(["node", WEB / "scripts/precompile.js", folder], check=True)
     shutil.copy(MODULES / "pyodide/pyodide.asm.wasm", folder)
 
