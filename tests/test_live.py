@@ -137,9 +137,9 @@ ARTISTS = {
 
 
 def misses(picture, other):
-    """The pixels that are unlike all nine around them in the other: matplotlib snaps to pixels."""
-    nearby = sliding_window_view(other, (3, 3), axis=(0, 1))
-    inner = picture[1:-1, 1:-1]
+    """The pixels with no match within a screen pixel: matplotlib snaps its markers that far."""
+    nearby = sliding_window_view(other, (5, 5), axis=(0, 1))
+    inner = picture[2:-2, 2:-2]
     beyond = np.maximum(inner - nearby.max(axis=(3, 4)), nearby.min(axis=(3, 4)) - inner)
     return np.sum(beyond.max(axis=2) > 30)
 
@@ -158,7 +158,7 @@ def test_an_animated_artist_is_drawn_as_matplotlib_would(kind):
     canvas.draw()
     theirs = np.array(canvas.buffer_rgba(), dtype=int)[..., :3]
     assert misses(theirs, bare) > 2000
-    assert misses(theirs, ours) + misses(ours, theirs) < 0.03 * misses(theirs, bare)
+    assert misses(theirs, ours) + misses(ours, theirs) < 0.02 * misses(theirs, bare)
 
 
 @pytest.mark.parametrize(
@@ -205,6 +205,12 @@ def test_a_teachers_lab_takes_any_control_and_any_figure():
     assert lab.reading == "red 4 1"
     with pytest.raises(TypeError, match="size must be a widget"):
         live.Lab(left, update, "A line.", size=(0, 5))
+
+
+def test_a_slider_may_have_any_number_of_notches():
+    lab = live.Lab(panel(), lambda size: f"{size}", "", size=live.slider(1, 0.5, 1e12, 0.25))
+    lab.boxes["size"].value = "7.3"
+    assert (lab.reading, lab.sliders["size"].value) == ("7.3", 7.25)
 
 
 def test_a_change_to_what_stands_still_is_drawn_too():

@@ -96,7 +96,7 @@ def test_plain_descent_over_the_whole_grid(model, start, gradient, gap):
 
 @pytest.mark.parametrize("narrowness", Momentum().controls["narrowness"].notches())
 def test_momentum_over_the_grid(narrowness):
-    """Every narrowness meets a tenth of the pairs of eta and momentum, and every pair is met."""
+    """Each narrowness meets an eleventh of the pairs of eta and momentum, so all pairs are met."""
     model, curvatures = Momentum(), np.array([1 / narrowness, 1])
     etas, momenta, counts, widths = notches(model, "eta", "momentum", "iterations", "narrowness")
     pairs = [(1.8, 0.8), *list(itertools.product(etas, momenta))[widths.index(narrowness) :: 11]]
@@ -165,7 +165,7 @@ def test_batch_descent_over_the_grid(size):
         theta = theta - np.c_[eta / (1 + decay * t)] * slopes
     turns = itertools.cycle(counts[::-1][::2])
     for (eta, decay), run in zip(pairs, np.transpose(losses), strict=True):
-        for n in [95, next(turns)]:
+        for n in counts if size == 100 and eta > 0.3 else [95, next(turns)]:
             if size == 100 and not decay:
                 verdict = truth(run - LEAST)(n)
             elif run[n] > 10 * run[0]:
@@ -240,6 +240,7 @@ def after_one_step(right, wrong):
 def test_a_lab_runs_the_learners_gradient(make, right, capsys):
     ours = read(make(None), eta=0.02, iterations=20)
     assert "same path" not in read(make(lambda *a: -right(*a)), iterations=0)
+    assert "not written yet" in read(make(stub), iterations=0)
     for gradient, verdict in [
         (lambda *a: list(right(*a)), "follows the same path"),
         (

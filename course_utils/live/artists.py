@@ -13,7 +13,7 @@ from ..scene.overlay import Shape
 from . import still
 from .lab import BaseLab
 from .recorder import record
-from .sliders import control_of, nearest
+from .sliders import control_of
 
 
 class Lab(BaseLab):
@@ -57,8 +57,8 @@ class Lab(BaseLab):
 
     def _taken(self, name: str, number: float) -> float:
         """`update` may know what to do with the choices that it listed, and with no others."""
-        rungs = self.scene.controls[name].rungs
-        return rungs[nearest(rungs, number)] if rungs and name != "iterations" else number
+        control = self.scene.controls[name]
+        return control.nearest_notch(number) if control.rungs and name != "iterations" else number
 
     def close(self) -> None:
         super().close()

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from bisect import bisect_left
 from collections.abc import Collection
 from numbers import Real
 from typing import Any
@@ -13,7 +14,7 @@ from ..scene.layout import Frame, Scene
 from ..scene.overlay import Shape
 from . import still
 from .panel import Panel
-from .sliders import nearest, reset_button
+from .sliders import reset_button
 from .view import View
 
 
@@ -25,8 +26,6 @@ class BaseLab(Panel):
         self._opening: dict[str, Any] = {n: control.value for n, control in scene.controls.items()}
         self._opening |= {name: slider.value for name, slider in sliders.items()}
         self.settings, self._following, self._frames = dict(self._opening), False, 0
-        numeric = sliders.keys() & scene.controls.keys()
-        self._notches = {name: scene.controls[name].notches() for name in numeric}
         self.view = View(scene=scene.data())
         self._show_still(png)
         self._redraw()
@@ -50,10 +49,9 @@ class BaseLab(Panel):
         for name, value in changes.items():
             control = self.scene.controls.get(name)
             self.settings[name] = value = control.within(value) if control else value
-            if name in self._notches:  # a slider cannot stand between two, but a setting can
-                value = self._notches[name][nearest(self._notches[name], value)]
-            if name in self.sliders:
-                self._quietly(self.sliders[name], value)
+            if name in self.sliders:  # a setting can stand between two notches, but a slider cannot
+                notch = control.nearest_notch(value) if control else value
+                self._quietly(self.sliders[name], notch)
         self._show(changes)
 
     def _show(self, changed: Collection[str]) -> None:
@@ -137,22 +135,24 @@ class BaseLab(Panel):
 
     def _buttons(self) -> widgets.HBox:
         self.reset, self.play = reset_button(self._reset), None
-        if "iterations" not in self._notches:
+        if "iterations" not in self.boxes:
             return widgets.HBox([self.reset])
-        last = len(self._notches["iterations"]) - 1
+        self._rungs = self.scene.controls["iterations"].notches()
+        last = len(self._rungs) - 1
         self.play = widgets.Play(self._rung(), max=last, interval=120, show_repeat=False)
         self.play.layout.width = "72px"
         self.play.observe(self._tick, "value")
         return widgets.HBox([self.play, self.reset])
 
     def _rung(self) -> int:
-        return nearest(self._notches["iterations"], self.settings["iterations"])
+        """The player counts the slider's notches."""
+        return min(bisect_left(self._rungs, self.settings["iterations"]), len(self._rungs) - 1)
 
     def _tick(self, change: dict[str, Any]) -> None:
         if self._following:
             return
         if change["owner"].playing or change["new"] == 0:
-            self.set(iterations=self._notches["iterations"][change["new"]])
+            self.set(iterations=self._rungs[change["new"]])
         else:  # this tick was already on its way when Reset stopped the player
             self._quietly(change["owner"], self._rung())
 

@@ -42,8 +42,7 @@ def slider_for(control: Control) -> widgets.ValueWidget:
         low, high = np.log10([control.low, control.high])
         return log_slider(control.value, low, high, control.step)
     if control.step < FINEST:
-        notches = control.notches()
-        return choices(notches[nearest(notches, control.value)], notches)
+        return choices(control.nearest_notch(control.value), control.notches())
     if control.whole:
         return widgets.IntSlider(control.value, control.low, control.high, control.step)
     return slider(control.value, control.low, control.high, control.step)
@@ -63,7 +62,3 @@ def control_of(widget: widgets.ValueWidget) -> Control | None:
         whole = all(isinstance(option, int) for option in widget.options)
         return rung_control(widget.value, widget.options, whole)
     return None
-
-
-def nearest(notches: Sequence[float], value: float) -> int:
-    return int(np.argmin(np.abs(np.subtract(notches, value))))

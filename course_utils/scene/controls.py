@@ -29,9 +29,22 @@ class Control:
         """The positions of its slider."""
         if self.rungs:
             return list(self.rungs)
-        low, high = np.log10([self.low, self.high]) if self.log else (self.low, self.high)
-        evenly = low + self.step * np.arange(int((high - low) / self.step + 1e-6) + 1)
-        return [self.within(_tidy(notch)) for notch in (10**evenly if self.log else evenly)]
+        return [self._notch(n) for n in range(self._last_notch() + 1)]
+
+    def nearest_notch(self, value: float) -> float:
+        if self.rungs:
+            return min(self.rungs, key=lambda rung: abs(rung - value))
+        return self._notch(min(round(self._steps_to(value)), self._last_notch()))
+
+    def _steps_to(self, value: float) -> float:
+        return (math.log10(value / self.low) if self.log else value - self.low) / self.step
+
+    def _last_notch(self) -> int:
+        return int(self._steps_to(self.high) + 1e-6)
+
+    def _notch(self, n: int) -> float:
+        way = n * self.step
+        return self.within(_tidy(self.low * 10**way if self.log else self.low + way))
 
     def within(self, value: float) -> float:
         """The nearest value that is allowed. It may lie between two notches."""

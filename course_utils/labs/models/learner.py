@@ -75,22 +75,24 @@ class Learner:
 
     def steps(self, steps: Iterator[Array], n: int) -> Iterator[Array]:
         """The start and up to n steps, which end early if there is trouble."""
-        yield (last := next(steps))
-        if self.hung:
-            return
-        self.trouble, self.sink = "", Sink()
-        for done in range(0, max(n, 1), self.chunk):  # even with no steps to show, try one
-            taken = [last]
-            try:
-                with watched(self.sink):
-                    taken.extend(itertools.islice(steps, min(self.chunk, max(n, 1) - done)))
-            except (Exception, SystemExit, NotAttempted, Endless, Chatty) as error:
-                if np.abs(taken[-1]).max() < OVERFLOWING:
-                    self.trouble = self._explain(error, done + len(taken))
-                yield from taken[1 : n + 1]
+        taken = [next(steps)]
+        if not self.hung:
+            self.trouble, self.sink = "", Sink()
+            self._take(steps, taken, min(max(n, 1), self.chunk))  # with none to show, still try one
+        for step in range(n + 1):
+            if step == len(taken) and not self.trouble:
+                self._take(steps, taken, min(n + 1 - step, self.chunk))
+            if step == len(taken):
                 return
-            yield from taken[1 : n + 1]
-            last = taken[-1]
+            yield taken[step]
+
+    def _take(self, steps: Iterator[Array], taken: list[Array], count: int) -> None:
+        try:
+            with watched(self.sink):
+                taken.extend(itertools.islice(steps, count))
+        except (Exception, SystemExit, Endless, Chatty) as error:
+            if np.abs(taken[-1]).max() < OVERFLOWING:
+                self.trouble = self._explain(error, step=len(taken))
 
     def slopes(self, point: Array) -> Array | None:
         """The gradient at one point, unless there is trouble."""
