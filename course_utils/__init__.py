@@ -13,7 +13,7 @@ To use without reading:
     estimators   LinearRegression and PCA, in scikit-learn's shape
     tables       read_table, for your own files
     exercises    the checks, hints and solutions
-    labs         the lessons' moving figures, made with `draw` and `live`
+    labs         the lessons' moving figures, made with `draw`, `scene` and `live`
     launch       the gradient-course command; `saving` keeps the labs' pictures
 
 A module whose name starts with an underscore holds checks and guards.

@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
 
 from course_utils.labs.ascent import ascent_lab, noise_lab
 from course_utils.labs.batches import batch_ascent_lab, batch_descent_lab
@@ -223,7 +225,11 @@ def test_the_best_k_falls_as_the_noise_rises(lab):
     def best_k(noise):
         return min(range(65), key=lambda k: float(move(lab, k=k, noise=noise).split()[-2]))
 
-    assert 25 <= best_k(3) <= 30 and best_k(6) < 10 and best_k(0) > 55
+    assert best_k(3) == 23 and best_k(6) == 10 and best_k(0) > 55
+    images = load_digits().data
+    pca, noisy = PCA(23).fit(images), images + np.random.default_rng(0).normal(0, 3, images.shape)
+    measured = np.sqrt(np.mean((pca.inverse_transform(pca.transform(noisy)) - images) ** 2))
+    assert float(move(lab, k=23, noise=3).split()[-2]) == pytest.approx(measured, abs=0.02)
 
 
 @pytest.mark.parametrize("make", [points_lab])

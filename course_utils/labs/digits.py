@@ -18,9 +18,8 @@ def digits_lab(with_noise: bool = True) -> live.ModelLab:
     images, labels = load_digits(return_X_y=True)
     pca = PCA().fit(images)
     shown = images[:10] if with_noise else [_clearest(images[labels == n]) for n in range(10)]
-    model = Digits(
-        np.array(shown), pca.mean_, pca.components_, pca.explained_variance_ratio_, with_noise
-    )
+    variances = pca.transform(images).var(axis=0)
+    model = Digits(np.array(shown), pca.mean_, pca.components_, variances, with_noise)
     inches = PIXEL / (100 * draw.DENSITY)
     axes = draw.panels(2, width=2 * (WIDE + 1) * inches, height=HIGH * inches)
     axes[0].figure.set_layout_engine("none")  # type: ignore[union-attr]

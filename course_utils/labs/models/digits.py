@@ -19,7 +19,7 @@ class Digits(Model):
     images: Array  # ten rows of 64 pixels
     mean: Array
     components: Array
-    shares: Array  # of the variance, for each component
+    variances: Array  # of all the clean digits, along each component
     with_noise: bool
 
     def prepare(self) -> None:
@@ -39,9 +39,10 @@ class Digits(Model):
             pixels = five.ravel()
             for shade in range(1, DARKEST + 1):
                 marks[f"shade {shade} in {panel}"] = self.places[pixels == shade]
-        kept = self.shares[:k].sum()
+        kept = self.variances[:k].sum() / self.variances.sum()
         reading = f"With k = {k} of 64 numbers, {kept:.0%} of the digits' variety is kept."
         if self.with_noise:
-            before, after = (np.sqrt(np.mean((x - self.images) ** 2)) for x in (noisy, copies))
-            reading += f" A pixel's typical error is {before:.2f} before and {after:.2f} after."
+            # Over all the digits: each component left out is lost, and each one kept lets noise in.
+            after = np.sqrt((self.variances[k:].sum() + k * noise**2) / len(self.mean))
+            reading += f" A pixel's typical error is {noise:.3f} before and {after:.3f} after."
         return Moment(marks, reading)
