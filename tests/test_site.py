@@ -260,9 +260,18 @@ def test_every_page_fits_a_phone_and_shows_its_pictures_and_formulas(visit, addr
 
 def test_search_finds_a_lesson_in_each_language(visit):
     for language in languages():
-        word = {"en": "momentum", "zh": "动量"}[language.code]
+        word = {"en": "condition number", "zh": "条件数"}[language.code]
         page = visit(f"{language.address('search')}?q={word}")
         expect(page.locator(".search a[href*='notebooks/06_']").first).to_be_visible()
+
+
+def test_the_language_switch_keeps_the_page_and_the_answers(lesson):
+    write(exercise_cell(lesson, "mse"), MSE)
+    for language in languages()[::-1]:
+        lesson.get_by_role("link", name=language.name, exact=True).click()
+        lesson.wait_for_url(f"**/{language.address(REGRESSION.removesuffix('.html'))}")
+        expect(lesson.locator("button.run").first).to_have_text(sentences(language.code)["run"])
+        assert code_in(exercise_cell(lesson, "mse")) == MSE
 
 
 def test_the_cells_that_need_jupyterlab_say_so(visit):

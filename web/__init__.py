@@ -7,6 +7,7 @@ When the site is built:
     lessons.py    a notebook as a page, with what its live cells need
     recording.py  running a notebook's cells, to keep their labs and their names
     formulas.py   KaTeX for Sphinx
+    search.py     Chinese for its search
     languages.py  the languages, and the files of their pages
     sentences.py  the site's own words
 

@@ -13,12 +13,19 @@ _words = sentences(_language.code)
 
 project = html_title = _words["title"]
 language = _language.locale
-extensions = ["myst_nb", "sphinx_copybutton", "sphinx.ext.githubpages", "web.formulas"]
+extensions = [
+    "myst_nb",
+    "sphinx_copybutton",
+    "sphinx.ext.githubpages",
+    "web.formulas",
+    "web.search",
+]
 
 html_theme = "furo"
 html_theme_options: dict[str, list[str]] = {"top_of_page_buttons": []}
 html_copy_source = html_show_copyright = html_use_index = False
 pygments_dark_style = "github-dark"
+html_search_language = _language.code
 html_math_renderer = "katex"
 copybutton_selector = ":not(.output) > div.highlight > pre"
 

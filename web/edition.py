@@ -52,6 +52,10 @@ class Edition:
             runtime = _way(self.language.folder, name, to=self.runtime)
             page.convert(self.language.code, runtime, installing=_way(name, to="README.md"))
             nbformat.write(notebook, staged)
+        if (catalogue := WEB / f"locale/{self.language.code}.po").exists():
+            for_sphinx = self.source / "locales" / self.language.locale / "LC_MESSAGES"
+            for_sphinx.mkdir(parents=True)
+            shutil.copy(catalogue, for_sphinx / "sphinx.po")
         (self.source / "index.md").write_text(self._contents(), "utf-8")
 
     def _relinked(self, text: str, page: str) -> str:

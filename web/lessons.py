@@ -77,7 +77,7 @@ class LessonPage:
         live = {"id": cell.id, "kind": kind, "source": cell.source}
         if isinstance(result, ModelLab):
             step.lab = recorder.record(cell.source, result)
-            live["lab"], shown = self._lab(result), self._snapshot(result)
+            live["lab"], shown = self._lab(result, step.lab.labels), self._snapshot(result)
             if step.lab.editable:
                 live["key"] = self._key(step.lab.function, cell.source)
         else:
@@ -111,10 +111,10 @@ class LessonPage:
             key += "+"
         return key
 
-    def _lab(self, lab: ModelLab) -> dict[str, Any]:
+    def _lab(self, lab: ModelLab, labels: dict[str, str]) -> dict[str, Any]:
         pieces = [b64decode(address.partition(",")[2]) for address in lab.view.pictures]
         pictures = [self._write(piece, "png") for piece in pieces]
-        return Lab(lab.model, lab.scene, self.words).opening() | {"pictures": pictures}
+        return Lab(lab.model, lab.scene, labels, self.words).opening() | {"pictures": pictures}
 
     def _snapshot(self, lab: ModelLab) -> str:
         """What shows until the script has run, or if it never does."""

@@ -50,6 +50,7 @@ class Recorder:
             {name: _portable(value) for name, value in arguments.items()},
             editable=any(map(callable, arguments.values())),
             scene=lab.scene,
+            labels={name: slider.description for name, slider in lab.sliders.items()},
         )
 
 

@@ -19,6 +19,12 @@ SENTENCES = {
     "manual": "The manual",
     "installing": "Installing the course",
     "licences": "Licences",
+    # The theme's, which Sphinx cannot translate by itself
+    "on_this_page": "On this page",
+    "back_to_top": "Back to top",
+    "previous": "Previous",
+    "next": "Next",
+    "home": "Home",
     # A lesson
     "live_page": (
         "On this page the labs start by themselves, and you can type and run the exercises. The "

@@ -23,6 +23,7 @@ class LabRecord:
     arguments: dict[str, Any]
     editable: bool
     scene: Scene
+    labels: dict[str, str]  # of its sliders
 
 
 @dataclass

@@ -10,20 +10,22 @@ from course_utils.scene.model import Model
 
 
 class Lab:
-    def __init__(self, model: Model, scene: Scene, words: dict[str, str]) -> None:
-        self.model, self.scene, self.words = model, scene, words
-        self.notches = {
-            name: np.array(control.notches())
-            for name, control in scene.controls.items()
-            if control.slider
-        }
+    def __init__(
+        self, model: Model, scene: Scene, labels: dict[str, str], words: dict[str, str]
+    ) -> None:
+        self.model, self.scene, self.labels, self.words = model, scene, labels, words
+        self.notches = {name: np.array(scene.controls[name].notches()) for name in labels}
         self.settings = model.opening()
         self.frame = scene.frame(model, self.settings)
 
     def opening(self) -> dict[str, Any]:
         """All that the page needs to make the lab, but for the pictures of what stands still."""
         counts = {name: len(notches) for name, notches in self.notches.items()}
-        return {"scene": self.scene.data(), "notches": counts} | self._state()
+        return {
+            "scene": self.scene.data(),
+            "labels": self.labels,
+            "notches": counts,
+        } | self._state()
 
     def answer(self, event: dict[str, Any]) -> dict[str, Any]:
         changes, note = self._changes(event)
@@ -43,7 +45,7 @@ class Lab:
         number, note = control.typed(event["text"]), ""
         if number is None or not control.low <= number <= control.high:
             limits = {"low": f"{control.low:g}", "high": f"{control.high:g}"}
-            note = self.words["range"].format(name=name.replace("_", " "), **limits)
+            note = self.words["range"].format(name=self.labels[name], **limits)
         return {} if number is None else {name: control.within(number)}, note
 
     def _state(self) -> dict[str, Any]:

@@ -19,14 +19,14 @@ export class Lab {
   }
 
   // A lab whose still picture has changed comes with `pictures`.
-  open({ scene, notches, pictures = this.pictures, ...state }) {
+  open({ scene, labels, notches, pictures = this.pictures, ...state }) {
     this.#pause();
     this.#waiting = [];
     this.element.replaceChildren();
     this.element.classList.remove("asleep");
     this.controls = add(this.element, "fieldset", { className: "lab-controls" });
     this.sliders = {};
-    for (const [name, count] of Object.entries(notches)) this.#addSlider(name, count);
+    for (const name in labels) this.#addSlider(name, labels[name], notches[name]);
     this.#addButtons();
     this.view = mount(this.element, scene, (event) => this.#post(event));
     this.view.pictures(pictures);
@@ -40,9 +40,8 @@ export class Lab {
     this.element.classList.add("asleep");
   }
 
-  #addSlider(slider, count) {
+  #addSlider(slider, name, count) {
     const row = add(this.controls, "div", { className: "lab-control" });
-    const name = slider.replaceAll("_", " ");
     const label = add(row, "label");
     add(label, "span", { textContent: name });
     const range = add(label, "input", { type: "range", name: slider, max: count - 1 });
