@@ -274,6 +274,18 @@ def test_the_language_switch_keeps_the_page_and_the_answers(lesson):
         assert code_in(exercise_cell(lesson, "mse")) == MSE
 
 
+def test_a_cell_can_be_copied_and_the_theme_changed(visit):
+    page = visit("notebooks/04a_pca_from_scratch.html", permissions=["clipboard-read"])
+    code = page.locator(".cell_input").first
+    code.hover()
+    code.locator(".copybtn").click()
+    assert (
+        page.evaluate("navigator.clipboard.readText()") == code.locator("pre").inner_text().strip()
+    )
+    page.locator(".theme-toggle:visible").click()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
+
+
 def test_the_cells_that_need_jupyterlab_say_so(visit):
     for name in PAGES:
         if re.match(r"notebooks/(04a|05a|09)", name):

@@ -5,5 +5,7 @@ import katex from "katex";
 
 for await (const line of createInterface({ input: process.stdin })) {
   const [formula, displayMode] = JSON.parse(line);
-  console.log(JSON.stringify(katex.renderToString(formula, { displayMode, strict: false })));
+  const html = katex.renderToString(formula, { displayMode, strict: false });
+  // The search page would quote the formula's source.
+  console.log(JSON.stringify(html.replace(/<annotation .*<\/annotation>/s, "")));
 }
