@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.13
   - anywidget>=0.9.18
+  - babel>=2.17
   - ipython>=9
   - ipywidgets>=8.1
   - jupyter_server>=2.15
@@ -23,5 +24,6 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
+      - jupyterlab-language-pack-zh-CN>=4.4
       - playwright
       - -e .

@@ -15,6 +15,7 @@ To use without reading:
     exercises    the checks, hints and solutions
     labs         the lessons' moving figures, made with `draw` and `live`
     launch       the gradient-course command; `saving` keeps the labs' pictures
+    locale       the translations of every sentence that is marked with _()
 
 A module whose name starts with an underscore holds checks and guards.
 """

@@ -7,6 +7,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .locale import _
+
 Array = NDArray[np.float64]
 
 TIMES = (np.datetime64, np.timedelta64, datetime.date, datetime.timedelta)
@@ -22,23 +24,30 @@ def floats(name: str, value: ArrayLike) -> Array:
             return np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         pass
-    raise ValueError(f"{name} must hold real numbers only, in rows of equal length.")
+    raise ValueError(_("{name} must hold real numbers only, in rows of equal length.", name=name))
 
 
 def refuse_masks_and_dates(name: str, value: ArrayLike) -> None:
     """numpy would turn both into numbers without a word: NaT becomes -9.2e18."""
     parts = value if isinstance(value, list | tuple) else [value]
     if any(np.ma.is_masked(part) for part in parts):
-        raise ValueError(f"{name} has masked values. Leave out their rows, or fill them in.")
+        raise ValueError(
+            _("{name} has masked values. Leave out their rows, or fill them in.", name=name)
+        )
     try:
         array = np.asarray(value)
     except ValueError:
-        raise ValueError(f"{name} must hold real numbers only, in rows of equal length.") from None
+        raise ValueError(
+            _("{name} must hold real numbers only, in rows of equal length.", name=name)
+        ) from None
     kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
     if any(issubclass(kind, TIMES) for kind in kinds):
         raise ValueError(
-            f"{name} holds dates, durations or NaT. Turn them into numbers, such as days since "
-            "the first date, or leave them out."
+            _(
+                "{name} holds dates, durations or NaT. Turn them into numbers, such as days since "
+                "the first date, or leave them out.",
+                name=name,
+            )
         )
 
 
@@ -51,18 +60,29 @@ def can_square(array: Array) -> bool:
 def require_finite(name: str, array: Array) -> None:
     if not can_square(array) and not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise ValueError(f"{name} contains NaN or inf, first at {name}{where}.")
+        raise ValueError(
+            _("{name} contains NaN or inf, first at {name}{where}.", name=name, where=where)
+        )
 
 
 def require_positive(name: str, value: object) -> None:
     if not (isinstance(value, Real) and 0 < float(value) < np.inf):
-        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+        raise ValueError(
+            _("{name} must be a finite number above 0, not {value!r}.", name=name, value=value)
+        )
 
 
 def whole(name: str, value: object, least: int = 0) -> int:
     """A count. 1e4 is one, although Python calls it a float."""
     if not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+        raise ValueError(
+            _(
+                "{name} must be a whole number, {least} or more, not {value!r}.",
+                name=name,
+                least=least,
+                value=value,
+            )
+        )
     return int(float(value))
 
 
@@ -70,11 +90,17 @@ def table(name: str, value: ArrayLike) -> Array:
     """Finite floats, with a row for each sample."""
     X = floats(name, value)
     if X.size == 0:
-        raise ValueError(f"{name} has no rows or no columns: its shape is {X.shape}.")
+        raise ValueError(
+            _("{name} has no rows or no columns: its shape is {shape}.", name=name, shape=X.shape)
+        )
     if X.ndim != 2:
         raise ValueError(
-            f"{name} must be a table with a row per sample, but its shape is {X.shape}. "
-            "For a single feature, use .reshape(-1, 1)."
+            _(
+                "{name} must be a table with a row per sample, but its shape is {shape}. For a "
+                "single feature, use .reshape(-1, 1).",
+                name=name,
+                shape=X.shape,
+            )
         )
     require_finite(name, X)
     return X
@@ -93,8 +119,13 @@ def one_per_column(name: str, value: ArrayLike, X: Array) -> Array:
     v = vector(name, value)
     if v.shape != (X.shape[1],):
         raise ValueError(
-            f"{name} has shape {v.shape}, but needs one number for each of the table's "
-            f"{X.shape[1]} columns."
+            _(
+                "{name} has shape {shape}, but needs one number for each of the table's {columns} "
+                "columns.",
+                name=name,
+                shape=v.shape,
+                columns=X.shape[1],
+            )
         )
     return v
 
@@ -103,8 +134,13 @@ def one_per_row(name: str, value: ArrayLike, X: Array) -> Array:
     v = vector(name, value)
     if v.shape != (len(X),):
         raise ValueError(
-            f"{name} has shape {v.shape}, but needs one number for each of the table's "
-            f"{len(X)} rows."
+            _(
+                "{name} has shape {shape}, but needs one number for each of the table's {rows} "
+                "rows.",
+                name=name,
+                shape=v.shape,
+                rows=len(X),
+            )
         )
     return v
 
@@ -121,7 +157,9 @@ def regression_arrays(theta: ArrayLike, X_b: ArrayLike, y: ArrayLike) -> tuple[A
     theta = floats("theta", theta)
     if not can_square(theta):
         raise ValueError(
-            "theta contains NaN, inf or a vast number. The likely cause is too large an eta, "
-            "which makes every step of a descent longer than the last: use a smaller eta."
+            _(
+                "theta contains NaN, inf or a vast number. The likely cause is too large an eta, "
+                "which makes every step of a descent longer than the last: use a smaller eta."
+            )
         )
     return one_per_column("theta", theta, X_b), X_b, one_per_row("y", y, X_b)

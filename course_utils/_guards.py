@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, can_square, floats, require_positive, whole
+from .locale import _
 from .optimize import ConvergenceError, ConvergenceWarning, Gradient
 
 BUDGET = 100_000  # steps, when n_iters is left out
@@ -18,7 +19,7 @@ def largest_eigenvalue(X: Array) -> float:
     with np.errstate(over="ignore"):
         products = X.T @ X if len(X) >= X.shape[1] else X @ X.T
     if X.any() and not 1e-150 < products.max() / len(X) < 1e150:
-        raise ValueError("The data are too large or too small to square: change their units.")
+        raise ValueError(_("The data are too large or too small to square: change their units."))
     return float(np.linalg.eigvalsh(products / len(X))[-1])
 
 
@@ -28,7 +29,13 @@ def gradient_from(df: Callable[[Array, Array], ArrayLike], X: Array) -> Gradient
     def gradient(w: Array) -> Array:
         slopes = floats("df(w, X)", df(w, X))
         if slopes.shape != w.shape or not can_square(slopes):
-            raise ValueError(f"df must return {len(w)} finite numbers, but returned {slopes}.")
+            raise ValueError(
+                _(
+                    "df must return {count} finite numbers, but returned {slopes}.",
+                    count=len(w),
+                    slopes=slopes,
+                )
+            )
         return slopes
 
     return gradient
@@ -42,8 +49,13 @@ def require_same_gradient(gradient: Gradient, right: Gradient, n: int) -> None:
     if np.linalg.norm(given - expected) > 1e-3 * np.linalg.norm(expected):
         with np.printoptions(precision=4, threshold=6):
             raise ConvergenceError(
-                f"df is not the gradient of the variance: at w = {w} it gives {given}, and the "
-                f"gradient is {expected}. To follow this df all the same, give an eta."
+                _(
+                    "df is not the gradient of the variance: at w = {w} it gives {given}, and the "
+                    "gradient is {expected}. To follow this df all the same, give an eta.",
+                    w=w,
+                    given=given,
+                    expected=expected,
+                )
             )
 
 
@@ -62,7 +74,7 @@ class Summit:
 
     def __init__(self, f: Callable[[Array, Array], float], gradient: Gradient, X: Array) -> None:
         if not X.any():
-            raise ValueError("X is all zeros, so no direction has any variance.")
+            raise ValueError(_("X is all zeros, so no direction has any variance."))
         self.f, self.gradient, self.X = f, gradient, X
         self.height = largest_eigenvalue(X)
 
@@ -79,11 +91,11 @@ class Summit:
 
     def advice(self, w: Array) -> str:
         if self.is_level(w):
-            return (
+            return _(
                 "w rests on a direction that is not the best. Either initial_w is perpendicular "
                 "to the best one (start elsewhere), or df is not the variance's gradient."
             )
-        return "Give a larger eta or n_iters, check df, or use PCA().fit."
+        return _("Give a larger eta or n_iters, check df, or use PCA().fit.")
 
 
 class Bottom:
@@ -110,7 +122,7 @@ class Bottom:
         return bool(np.all(np.abs(slopes) <= self.negligible_slopes))
 
     def advice(self, theta: Array) -> str:
-        return (
+        return _(
             "Raise n_iters, or leave eta out so that the columns are standardised. On nearly "
             "collinear columns plain descent crawls even then: use LinearRegression().fit."
         )
@@ -142,7 +154,9 @@ def run_to_stop(
             return point, step
         if step == limit:
             break
-    message = f"Not converged after {limit:,} steps. {goal.advice(point)}"
+    message = _(
+        "Not converged after {limit:,} steps. {advice}", limit=limit, advice=goal.advice(point)
+    )
     if n_iters is None:
         raise ConvergenceError(message)
     warnings.warn(message, ConvergenceWarning, stacklevel=stacklevel)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ._arrays import Array, require_finite
+from .locale import _
 
 EPS = float(np.finfo(float).eps)
 
@@ -12,7 +13,7 @@ def rough_mean(X: Array) -> Array:
     offsets = np.subtract(X[:: len(X) // 16 + 1], X[0], dtype=float)
     sizes = np.abs(offsets).max(axis=0)
     if np.any((sizes > 0) & (sizes < 1e-140)):
-        raise ValueError("A column's values are too small to square: change its units.")
+        raise ValueError(_("A column's values are too small to square: change its units."))
     return X[0] + offsets.mean(axis=0)
 
 
@@ -20,7 +21,7 @@ def require_squares(squares: Array, X: Array) -> None:
     """A NaN anywhere in X reaches its sums of squares, so X itself need not be searched."""
     if not np.all(squares < 1e280):
         require_finite("X", X)
-        raise ValueError("Some values are too large to square: change their units.")
+        raise ValueError(_("Some values are too large to square: change their units."))
 
 
 @np.errstate(over="ignore", invalid="ignore")

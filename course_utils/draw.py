@@ -1,6 +1,7 @@
 """The drawing boilerplate of the lessons, and the colours that they all share."""
 
 import io
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
@@ -22,6 +23,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ._arrays import Array
+from .locale import fonts
 from .scene.geometry import angle as angle
 from .scene.geometry import arrow_points as arrow_points
 from .scene.geometry import contour_levels
@@ -46,6 +48,10 @@ ON_WHITE: dict[Any, str] = {
     "axes.labelcolor": "black",
     "text.color": "black",
 }
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+
+fonts.fall_back_on_chinese_font()
 
 
 def panels(
@@ -147,6 +153,10 @@ def render(ax: Axes) -> FigureCanvasAgg:
         figure.legend(named.values(), named, ncols=columns, **place)
     if same_color(figure.get_facecolor(), "white"):
         _ink_for_white_paper(figure)
+    if fonts.chinese_font() is None:
+        words = "".join(text.get_text() for text in figure.findobj(Text))
+        if CHINESE.search(words):
+            fonts.say_what_to_install()
     if engine := figure.get_layout_engine():
         engine.execute(figure)  # with equal aspects, one pass can clip a title
     figure.canvas.draw()

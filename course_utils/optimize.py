@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, floats, require_finite, require_positive, whole
+from .locale import _
 
 Gradient = Callable[[Array], Array]
 Eta = float | Callable[[int], float]
@@ -35,7 +36,13 @@ def numerical_gradient(f: Callable[[Array], float], x: ArrayLike, epsilon: float
         nudge[j] = epsilon
         width = (x[j] + epsilon) - (x[j] - epsilon)  # 2 * epsilon, as rounding leaves it
         if width == 0:
-            raise ValueError(f"epsilon={epsilon:g} is lost in rounding beside {x[j]:g}: raise it.")
+            raise ValueError(
+                _(
+                    "epsilon={epsilon:g} is lost in rounding beside {value:g}: raise it.",
+                    epsilon=epsilon,
+                    value=x[j],
+                )
+            )
         slopes[j] = (f(x + nudge) - f(x - nudge)) / width
     return slopes
 

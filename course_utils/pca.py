@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import Array, floats, one_per_column, pca_arrays, require_positive, table
 from ._guards import Summit, gradient_from, require_same_gradient, run_to_stop
+from .locale import _
 from .optimize import Eta, Gradient, numerical_gradient, step_sizes
 
 
@@ -25,9 +26,9 @@ def direction(w: ArrayLike) -> Array:
     w = floats("w", w)
     length = np.linalg.norm(w)
     if length == 0:
-        raise ValueError("w is the zero vector, so it points in no direction.")
+        raise ValueError(_("w is the zero vector, so it points in no direction."))
     if not math.isfinite(length):
-        raise ValueError("w has length NaN or inf, so it points in no direction.")
+        raise ValueError(_("w has length NaN or inf, so it points in no direction."))
     return w / length
 
 
@@ -73,7 +74,7 @@ def gradient_ascent(
     start = one_per_column("initial_w", initial_w, X)
     if not start.any():
         raise ValueError(
-            "initial_w is the zero vector, where the gradient is zero: start elsewhere."
+            _("initial_w is the zero vector, where the gradient is zero: start elsewhere.")
         )
     gradient = gradient_from(df, X)
     summit = Summit(projected_variance, gradient, X)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, one_per_column, one_per_row, regression_arrays, require_positive, table
 from ._guards import Bottom, largest_eigenvalue, run_to_stop
 from ._scaling import StandardUnits
+from .locale import _
 from .optimize import DivergenceError, Eta, Gradient, step_sizes
 
 
@@ -91,8 +92,12 @@ def counted_descent(
     limit = eta_limit(X_b)
     if eta >= limit:
         raise DivergenceError(
-            f"eta={eta:g} would diverge: the largest stable eta for these data is just under "
-            f"{limit:.4g}. Use a smaller eta, or standardise the columns."
+            _(
+                "eta={eta:g} would diverge: the largest stable eta for these data is just under "
+                "{limit:.4g}. Use a smaller eta, or standardise the columns.",
+                eta=eta,
+                limit=limit,
+            )
         )
     return _descend(X_b, y, start, eta, n_iters, epsilon)
 

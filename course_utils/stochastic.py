@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Array, can_square, one_per_column, one_per_row, require_positive, table, whole
+from .locale import _
 from .optimize import DivergenceError, Gradient
 from .pca import ascent_steps, variance_gradient
 from .regression import descent_steps, eta_limit, mse, mse_gradient
@@ -40,7 +41,7 @@ def batch_gradient(
 def decaying(eta: float, decay: float) -> Callable[[int], float]:
     """A step size that starts at eta and has halved after 1 / decay steps."""
     if not 0 <= decay < np.inf:
-        raise ValueError(f"decay must be a finite number, 0 or more, not {decay!r}.")
+        raise ValueError(_("decay must be a finite number, 0 or more, not {decay!r}.", decay=decay))
     return lambda t: eta / (1 + decay * t)
 
 
@@ -65,8 +66,14 @@ def stochastic_descent(
     limit = eta_limit(X_b)
     if sizes(n_iters) >= limit:
         raise DivergenceError(
-            f"eta={eta:g} with decay={decay:g} would diverge: no step is under {limit:.4g}, the "
-            "largest stable eta for these data. Use a smaller eta, or standardise the columns."
+            _(
+                "eta={eta:g} with decay={decay:g} would diverge: no step is under {limit:.4g}, the "
+                "largest stable eta for these data. Use a smaller eta, or standardise the "
+                "columns.",
+                eta=eta,
+                decay=decay,
+                limit=limit,
+            )
         )
 
     gradient = batch_gradient(mse_gradient, X_b, y, batch_size=batch_size, seed=seed)
@@ -79,8 +86,12 @@ def stochastic_descent(
         diverged = not can_square(theta) or mse(theta, X_b, y) > 10 * loss_without_a_fit
     if diverged:
         raise DivergenceError(
-            f"eta={eta:g} diverged on batches of {batch_size}. Use a smaller eta or larger "
-            "batches, or standardise the columns."
+            _(
+                "eta={eta:g} diverged on batches of {batch_size}. Use a smaller eta or larger "
+                "batches, or standardise the columns.",
+                eta=eta,
+                batch_size=batch_size,
+            )
         )
     return theta
 
@@ -100,7 +111,9 @@ def stochastic_ascent(
     n_iters = whole("n_iters", n_iters)
     require_positive("eta", eta)
     if not (X @ start).any():
-        raise ValueError("initial_w is zero, or perpendicular to every row of X: no step moves it.")
+        raise ValueError(
+            _("initial_w is zero, or perpendicular to every row of X: no step moves it.")
+        )
 
     gradient = batch_gradient(variance_gradient, X, batch_size=batch_size, seed=seed)
     steps = ascent_steps(gradient, start, decaying(eta, decay))

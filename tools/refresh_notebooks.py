@@ -1,6 +1,8 @@
 """Run the lessons afresh and store them in one normal form, so that diffs show only changes.
 
 python tools/refresh_notebooks.py [NOTEBOOK ...]
+
+Each English lesson's translations are then built from the catalogues, and run too.
 """
 
 import itertools
@@ -9,11 +11,11 @@ import sys
 from pathlib import Path
 
 import nbformat
+import translate
 from nbclient import NotebookClient
 
 from course_utils.saving import WIDGET, keep_pictures
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -52,9 +54,20 @@ def refresh(path: Path) -> None:
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & KEPT}
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    print(f"{path.parent.name}/{path.name}: {path.stat().st_size // 1000} kB")
+
+
+def main() -> None:
+    course = translate.english_notebooks()
+    chosen = [Path(name).resolve() for name in sys.argv[1:]] or course
+    for path in chosen:
+        refresh(path)
+    if originals := [path for path in chosen if path in course]:
+        translate.update_catalogues()
+        for language in translate.TRANSLATED:
+            for path in translate.build(language, originals):
+                refresh(path)
 
 
 if __name__ == "__main__":
-    for lesson in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.rglob("[0-9]*.ipynb")):
-        refresh(lesson)
-        print(f"{lesson.name}: {lesson.stat().st_size // 1000} kB")
+    main()

@@ -8,6 +8,7 @@ import numpy as np
 from .._arrays import Array
 from .._guards import BUDGET
 from .._scaling import EPS, centred
+from ..locale import _
 from ..optimize import ConvergenceError
 from ..pca import direction
 from .covariance import covariances
@@ -111,4 +112,10 @@ def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Arra
         angle = math.atan2(2 * p.dot(sideways), variance - p.dot(Cp)) / 2
         w = math.cos(angle) * w + math.sin(angle) * p
         Cw = math.cos(angle) * Cw + math.sin(angle) * Cp
-    raise ConvergenceError(f"Component {len(found) + 1} did not settle in {BUDGET:,} steps.")
+    raise ConvergenceError(
+        _(
+            "Component {number} did not settle in {budget:,} steps.",
+            number=len(found) + 1,
+            budget=BUDGET,
+        )
+    )

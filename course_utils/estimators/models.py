@@ -14,6 +14,7 @@ from sklearn.base import (
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from .._arrays import Array, require_finite
+from ..locale import _
 from ..regression import add_ones, counted_descent
 from . import inputs
 from .components import principal_components
@@ -94,8 +95,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         positions = check_array(X, input_name="X")
         if positions.shape[1] != self.n_components_:
             raise ValueError(
-                f"X has {positions.shape[1]} columns, but needs one for each of the "
-                f"{self.n_components_} components."
+                _(
+                    "X has {columns} columns, but needs one for each of the {components} "
+                    "components.",
+                    columns=positions.shape[1],
+                    components=self.n_components_,
+                )
             )
         rows = positions @ self.components_
         rows += self.mean_
@@ -110,8 +115,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if isinstance(wanted, Real) and 0 < float(wanted) < 1:
             return None, float(wanted)
         raise ValueError(
-            f"n_components={wanted!r} must be a count from 1 to {most} (the fewer of X's rows "
-            "and columns), or a share of the variance strictly between 0 and 1."
+            _(
+                "n_components={wanted!r} must be a count from 1 to {most} (the fewer of X's rows "
+                "and columns), or a share of the variance strictly between 0 and 1.",
+                wanted=wanted,
+                most=most,
+            )
         )
 
 

@@ -4,6 +4,7 @@ pca, regression, loops, steps and losses set them, from `solutions`, `cases` and
 An `Exercise` runs an answer (`attempt`), judges it (`judging`, `advice`) and gives `feedback`.
 """
 
+from ..locale import _
 from . import loops, losses, pca, regression, steps
 from .checker import Exercise
 from .feedback import Feedback, Status
@@ -21,7 +22,13 @@ EXERCISES = {
 def exercise(name: str) -> Exercise:
     """The exercise of this name, with .check(answer), .hint() and .solution()."""
     if name not in EXERCISES:
-        raise ValueError(f"There is no exercise {name!r}. There are: {', '.join(EXERCISES)}.")
+        raise ValueError(
+            _(
+                "There is no exercise {name!r}. There are: {names}.",
+                name=name,
+                names=", ".join(EXERCISES),
+            )
+        )
     return EXERCISES[name]
 
 
@@ -32,15 +39,21 @@ def progress(*exercises: str | Exercise) -> Feedback:
         if isinstance(given, str):
             name, last = given, exercise(given).last
         else:
-            name, last = given.name or f"exercise {number}", given.last
+            name, last = given.name or _("exercise {number}", number=number), given.last
         if last is None:
-            rows.append(f"· {name}: not checked since the kernel started")
+            rows.append(_("· {name}: not checked since the kernel started", name=name))
         elif last.passed:
             passed += 1
-            rows.append(f"✓ {name}: correct")
+            rows.append(_("✓ {name}: correct", name=name))
+        elif last.status == Status.NOT_ATTEMPTED:
+            rows.append(_("· {name}: not attempted yet", name=name))
         else:
-            rows.append(f"· {name}: {last.status.lower()}")
-    return Feedback(Status.SUMMARY, f"{passed} of {len(exercises)} passed.", "\n".join(rows))
+            rows.append(_("· {name}: not yet", name=name))
+    return Feedback(
+        Status.SUMMARY,
+        _("{passed} of {total} passed.", passed=passed, total=len(exercises)),
+        "\n".join(rows),
+    )
 
 
 def show_source(*functions: object) -> None:

@@ -8,46 +8,62 @@ from typing import Any
 
 import numpy as np
 
-ENDLESS = (
+from ..locale import _
+
+ENDLESS = _(
     "Your code was still running after a million lines, so it was stopped. "
     "What is meant to end this loop, or to yield from it? If it has a counter, does that go up?"
 )
 # Errors in how a line is written, which no other data would mend.
 WRITING = {
-    r"name '[mB]' is not": "The formula's letter is not defined yet. Count the rows with len().",
-    r"name 'direction' is not": "Import it first: from course_utils.pca import direction",
+    r"name '[mB]' is not": _("The formula's letter is not defined yet. Count the rows with len()."),
+    r"name 'direction' is not": _("Import it first: from course_utils.pca import direction"),
     r"name '\w+' is not": (
-        "Python does not know that name. Check its spelling. If it comes from a cell above, "
-        "run that cell: a restart forgets everything."
+        _(
+            "Python does not know that name. Check its spelling. If it comes from a cell above, "
+            "run that cell: a restart forgets everything."
+        )
     ),
-    r"^gradient\(\) (takes|got)": "This `gradient` already knows the data. Give it only the point.",
-    r"^df\(\) (takes|missing)": "`df` needs the direction and the data: df(w, X).",
+    r"^gradient\(\) (takes|got)": _(
+        "This `gradient` already knows the data. Give it only the point."
+    ),
+    r"^df\(\) (takes|missing)": _("`df` needs the direction and the data: df(w, X)."),
     r"operand.*'\w*(function|method)'|(function|method)' object (has no|is not)": (
-        "You used a function as if it were its result. Call it, with brackets, as in X.mean()."
+        _("You used a function as if it were its result. Call it, with brackets, as in X.mean().")
     ),
     r"'(numpy\.\w+|int|float)' object is not callable": (
-        "Brackets straight after a value try to call it. To multiply, write the operator: "
-        "X.T @ (...) for a matrix product, and 2 * (...) for a number."
+        _(
+            "Brackets straight after a value try to call it. To multiply, write the operator: "
+            "X.T @ (...) for a matrix product, and 2 * (...) for a number."
+        )
     ),
-    r"bitwise_xor|for \^": "In Python, a power is written **, not ^.",
+    r"bitwise_xor|for \^": _("In Python, a power is written **, not ^."),
     r"'float' object cannot be interpreted as an integer": (
-        "A whole number is needed here, and Python counts even 1e4 as a float. "
-        "For a loop, write range(int(n_iters)), or use `while`."
+        _(
+            "A whole number is needed here, and Python counts even 1e4 as a float. "
+            "For a loop, write range(int(n_iters)), or use `while`."
+        )
     ),
     r"takes \d+ positional argument": (
-        "A function was given more arguments than it takes. Keep those in the exercise's "
-        "`def` line, and remember that a method's first is `self`."
+        _(
+            "A function was given more arguments than it takes. Keep those in the exercise's "
+            "`def` line, and remember that a method's first is `self`."
+        )
     ),
 }
 SHAPES = {
     r"^matmul|not aligned": (
-        "The two sides of a product do not fit: the left needs as many columns as the right has "
-        "rows. Print both shapes. Are they in the wrong order, is it one that needs .T, or does "
-        "a vector lack an entry for each column of its table?"
+        _(
+            "The two sides of a product do not fit: the left needs as many columns as the right "
+            "has rows. Print both shapes. Are they in the wrong order, is it one that needs .T, or "
+            "does a vector lack an entry for each column of its table?"
+        )
     ),
     r"could not be broadcast": (
-        "Two shapes do not match, and the check passes tables of several sizes. *, /, + and - "
-        "work entry by entry. If you meant to multiply tables, the matrix product is @."
+        _(
+            "Two shapes do not match, and the check passes tables of several sizes. *, /, + and - "
+            "work entry by entry. If you meant to multiply tables, the matrix product is @."
+        )
     ),
 }
 
@@ -57,7 +73,7 @@ def about_writing(error: BaseException) -> str:
 
 
 def about_shapes(error: BaseException) -> str:
-    return _look_up(SHAPES, error) or "Your code raised an error."
+    return _look_up(SHAPES, error) or _("Your code raised an error.")
 
 
 def _look_up(meanings: dict[str, str], error: BaseException) -> str:

@@ -15,6 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from ..locale import _
+
 DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 LIBRARIES: list[Path | str] = [
     Path(__file__).parents[1],  # this course
@@ -56,26 +58,26 @@ def patience(lines: int = 1_000_000) -> Iterator[None]:
     counted, before, watching = itertools.count(), sys.gettrace(), True
     caller = sys._getframe(2)  # the frame of the `with` statement
 
-    def on_call(frame: FrameType, *_: object) -> Any:
+    def on_call(frame: FrameType, *event: object) -> Any:
         if not _is_learners(frame.f_code.co_filename):
             return None
         frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
         return on_line
 
-    def on_line(frame: FrameType, *_: object) -> Any:
+    def on_line(frame: FrameType, *event: object) -> Any:
         if next(counted) > lines:
             raise endless()
         return on_line
 
     def endless() -> Endless:
-        error = Endless("this loop never ends.")
+        error = Endless(_("this loop never ends."))
         # Raising switches tracing off. If a bare `except` discards the error, switch it on again.
         weakref.finalize(error, resume)
         return error
 
     def resume() -> None:
         if watching:
-            for frame, _ in traceback.walk_stack(sys._getframe()):
+            for frame, _line in traceback.walk_stack(sys._getframe()):
                 if frame is caller:
                     break
                 frame.f_trace = on_call(frame)
@@ -109,5 +111,8 @@ def explain_error(error: BaseException) -> str:
     """The error and the learner's lines that led to it, with no frames of ours or of numpy's."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if _is_learners(frame.filename)]
-    lines = [f"in {frame.name}, line {frame.lineno}:  {frame.line}" for frame in theirs[-3:]]
+    lines = [
+        _("in {name}, line {line}:  {code}", name=frame.name, line=frame.lineno, code=frame.line)
+        for frame in theirs[-3:]
+    ]
     return "\n".join([f"{type(error).__name__}: {error}", *lines])

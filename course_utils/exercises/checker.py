@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..locale import _
 from .attempt import NotAttempted, call
 from .feedback import Feedback, Status
 from .judging import Trial, judge_prediction
@@ -29,7 +30,7 @@ class Exercise:
     hints: list[str]
     mistakes: dict[str, Any]
     cases: list[tuple[Any, ...]] = field(default_factory=list)
-    why: str = "It gives the right answer on every input tried."
+    why: str = _("It gives the right answer on every input tried.")
     tolerance: float = 1e-6
     name: str = ""
     also_right: list[Any] = field(default_factory=list)
@@ -49,12 +50,16 @@ class Exercise:
             with np.errstate(all="ignore"), contextlib.redirect_stdout(printed):
                 verdict = self._judge(answer)
         except NotAttempted:
-            verdict = Feedback(Status.NOT_ATTEMPTED, "Replace the ... and run this cell again.")
+            verdict = Feedback(Status.NOT_ATTEMPTED, _("Replace the ... and run this cell again."))
         folded = []
         if text := printed.getvalue()[:MOST_PRINTED]:
-            folded.append(Feedback("What your code printed", "On the check's own inputs:", text))
+            folded.append(
+                Feedback(_("What your code printed"), _("On the check's own inputs:"), text)
+            )
         if not verdict.passed:
-            folded += [Feedback(f"Hint {n}", hint) for n, hint in enumerate(self.hints, start=1)]
+            folded += [
+                Feedback(_("Hint {n}", n=n), hint) for n, hint in enumerate(self.hints, start=1)
+            ]
         if self.cases or not verdict.passed:
             folded.append(self.solution())
         self.last = replace(verdict, folded=tuple(folded))
@@ -63,8 +68,8 @@ class Exercise:
     def hint(self) -> Feedback:
         """A further hint at each call."""
         self.hints_given = min(self.hints_given + 1, len(self.hints))
-        more = "Run this again for another." if self.hints_given < len(self.hints) else ""
-        status = f"Hint {self.hints_given} of {len(self.hints)}"
+        more = _("Run this again for another.") if self.hints_given < len(self.hints) else ""
+        status = _("Hint {n} of {total}", n=self.hints_given, total=len(self.hints))
         return Feedback(status, f"{self.hints[self.hints_given - 1]} {more}".strip())
 
     def solution(self) -> Feedback:
@@ -75,7 +80,7 @@ class Exercise:
             code = source(self.right, self.learners_name) if _defined_name(self.right) else ""
         except (OSError, TypeError):  # a teacher's function may have no file behind it
             code = ""
-        message = "One way to write it:" if code else "This exercise has no written solution."
+        message = _("One way to write it:") if code else _("This exercise has no written solution.")
         return Feedback(Status.SOLUTION, message, code)
 
     def _judge(self, answer: Any) -> Feedback:

@@ -1,6 +1,7 @@
 """What a check says, as text and as HTML."""
 
 import itertools
+import unicodedata
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -8,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 
 
 class Status:
-    CORRECT = "Correct"
-    NOT_YET = "Not yet"
-    NOT_ATTEMPTED = "Not attempted yet"
-    SOLUTION = "Solution"
-    SUMMARY = "Your checks"
+    CORRECT = _("Correct")
+    NOT_YET = _("Not yet")
+    NOT_ATTEMPTED = _("Not attempted yet")
+    SOLUTION = _("Solution")
+    SUMMARY = _("Your checks")
 
 
 COLORS = {Status.CORRECT: "#008F7A", Status.NOT_YET: "#E69F00"}
@@ -34,8 +36,11 @@ class Feedback:
     def passed(self) -> bool:
         return self.status == Status.CORRECT
 
+    def _heading(self) -> str:
+        return _("{status}.", status=self.status)
+
     def __repr__(self) -> str:
-        return f"{self.status}. {self.message}\n{self.detail}".strip()
+        return f"{self._heading()} {self.message}\n{self.detail}".strip()
 
     def _repr_html_(self) -> str:
         folds = "".join(
@@ -47,7 +52,7 @@ class Feedback:
         return (
             '<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.6;padding:.3em .8em;'
             f'border-left:4px solid {COLORS.get(self.status, "#A8A8A8")}">'
-            f"<b>{escape(self.status)}.</b> {self._body()}{folds}</div>"
+            f"<b>{escape(self._heading())}</b> {self._body()}{folds}</div>"
         )
 
     def _body(self) -> str:
@@ -75,7 +80,13 @@ def assignments(arguments: dict[str, Any]) -> str:
 
 
 def side_by_side(expected: Array, got: Array | None) -> str:
-    left = ["expected", *as_text(expected).splitlines()]
-    right = ["got", *as_text(got).splitlines()]
-    width = max(len(line) for line in left) + 5
-    return "\n".join(f"{a:{width}}{b}" for a, b in itertools.zip_longest(left, right, fillvalue=""))
+    left = [_("expected"), *as_text(expected).splitlines()]
+    right = [_("got"), *as_text(got).splitlines()]
+    width = max(_width(line) for line in left) + 5
+    pairs = itertools.zip_longest(left, right, fillvalue="")
+    return "\n".join(a + " " * (width - _width(a)) + b for a, b in pairs)
+
+
+def _width(line: str) -> int:
+    """A Chinese character takes the room of two letters."""
+    return sum(2 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in line)

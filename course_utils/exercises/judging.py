@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, floats
+from ..locale import _
 from . import advice
 from .attempt import Endless, Mistake, NotAttempted, call, explain_error, patience
 from .feedback import Feedback, Status, assignments, side_by_side
@@ -35,11 +36,13 @@ def outcome(run: Callable[..., Any], answer: Any, case: tuple[Any, ...]) -> Outc
 
 def _numbers(result: Any) -> Array:
     if callable(result):
-        raise Mistake("That is a function, not its result. Call it, with brackets.")
+        raise Mistake(_("That is a function, not its result. Call it, with brackets."))
     try:
         return floats("result", result)
     except ValueError:
-        raise Mistake("Give back one number, or one array of numbers, and nothing else.") from None
+        raise Mistake(
+            _("Give back one number, or one array of numbers, and nothing else.")
+        ) from None
 
 
 def same(a: Outcome, b: Outcome, tolerance: float) -> bool:
@@ -53,18 +56,20 @@ def judge_prediction(
 ) -> Feedback:
     got = outcome(call, lambda: answer, ())
     if isinstance(answer, tuple) and np.ndim(right) == 0:
-        message = "To Python, commas separate numbers. Write a number like 25000 or 2.5, with none."
+        message = _(
+            "To Python, commas separate numbers. Write a number like 25000 or 2.5, with none."
+        )
     elif callable(answer):
-        message = "That is a function. The answer here is a value, worked out by you."
+        message = _("That is a function. The answer here is a value, worked out by you.")
     elif not isinstance(got, np.ndarray) or got.shape != np.shape(right):
-        message = "The answer should be a number."
+        message = _("The answer should be a number.")
         if np.ndim(right):
-            message = f"The answer should be a list of {np.size(right)} numbers."
+            message = _("The answer should be a list of {count} numbers.", count=np.size(right))
     elif same(got, np.array(right), tolerance):
         return Feedback(Status.CORRECT, why)
     else:
         named = [text for text, wrong in mistakes.items() if same(got, np.array(wrong), tolerance)]
-        message = named[0] if named else "That is not it. Work it out on paper, or open a hint."
+        message = named[0] if named else _("That is not it. Work it out on paper, or open a hint.")
     return Feedback(Status.NOT_YET, message)
 
 
@@ -79,7 +84,7 @@ class Trial:
 
     def judge(self, answer: Any, rights: list[Any], mistakes: dict[str, Any], why: str) -> Feedback:
         if not callable(answer) and answer is not ...:
-            return Feedback(Status.NOT_YET, "Give the check the name alone, with no brackets.")
+            return Feedback(Status.NOT_YET, _("Give the check the name alone, with no brackets."))
         got = []
         for case in self.cases:
             given = copy.deepcopy(case)
@@ -88,8 +93,11 @@ class Trial:
             if name := self._changed(case, given):
                 return Feedback(
                     Status.NOT_YET,
-                    f"You changed {name} in place, so whoever calls your function loses theirs. "
-                    "Build a new array: a = a - b does, while a -= b overwrites.",
+                    _(
+                        "You changed {name} in place, so whoever calls your function loses theirs. "
+                        "Build a new array: a = a - b does, while a -= b overwrites.",
+                        name=name,
+                    ),
                 )
             if isinstance(result, Mistake):
                 return Feedback(Status.NOT_YET, str(result))
@@ -112,7 +120,7 @@ class Trial:
         """The most particular thing that can truly be said. `i` is the case to show."""
         failed = got[i]
         if failed is None:
-            return "Your function gave back None. Did you forget `return`?"
+            return _("Your function gave back None. Did you forget `return`?")
         if isinstance(failed, BaseException) and (slip := advice.about_writing(failed)):
             return slip
         known = [
@@ -124,9 +132,10 @@ class Trial:
         if len(matching) == 1:  # with more, the cases cannot tell which mistake it is
             return matching.pop()
         if borrowed := advice.borrowed_values(answer):
-            return (
-                f"Your code reads `{borrowed[0]}` from the notebook, but the check passes it "
-                "other data. Work everything out from the function's own arguments."
+            return _(
+                "Your code reads `{name}` from the notebook, but the check passes it other data. "
+                "Work everything out from the function's own arguments.",
+                name=borrowed[0],
             )
         if isinstance(failed, BaseException):
             return advice.about_shapes(failed)
@@ -137,12 +146,19 @@ class Trial:
             if np.isclose(factor, COMMON_FACTORS).any():
                 return f"{text} {_also_off_by(factor)}"
         if expected[i].ndim == 1 and self._agree(got, [e[:, None] for e in expected]):
-            return "The numbers are right, but they stand in a column. Return a flat array."
+            return _("The numbers are right, but they stand in a column. Return a flat array.")
         if failed.ndim and not expected[i].ndim:
-            return f"You returned an array of {failed.size}, but the answer is a single number."
+            return _(
+                "You returned an array of {size}, but the answer is a single number.",
+                size=failed.size,
+            )
         if failed.shape != expected[i].shape:
-            return f"The result has shape {failed.shape}, but should have {expected[i].shape}."
-        return "The numbers differ. Here is the smallest input on which they do."
+            return _(
+                "The result has shape {shape}, but should have {expected}.",
+                shape=failed.shape,
+                expected=expected[i].shape,
+            )
+        return _("The numbers differ. Here is the smallest input on which they do.")
 
     def _outcomes(self, function: Any) -> Iterator[Outcome]:
         """One at a time, since most comparisons fail at the first case."""
@@ -172,7 +188,7 @@ class Trial:
     def _detail(self, case: tuple[Any, ...], expected: Any, got: Outcome) -> str:
         given = assignments(dict(zip(self.names, case, strict=False)))
         if isinstance(got, BaseException):
-            return f"{explain_error(got)}\n\nwith\n{given}"
+            return _("{error}\n\nwith\n{given}", error=explain_error(got), given=given)
         return f"{given}\n\n{side_by_side(expected, got)}"
 
 
@@ -183,11 +199,16 @@ def _size(factor: float) -> str:
 
 def _off_by(factor: float) -> str:
     if np.isclose(factor, -1):
-        return "The sign is flipped: every number is minus what it should be."
-    return f"It is off by a constant factor: every number is {_size(factor)} times the right one."
+        return _("The sign is flipped: every number is minus what it should be.")
+    return _(
+        "It is off by a constant factor: every number is {factor} times the right one.",
+        factor=_size(factor),
+    )
 
 
 def _also_off_by(factor: float) -> str:
     if np.isclose(factor, -1):
-        return "Besides that, the sign is flipped."
-    return f"Besides that, every number is {_size(factor)} times what it should be."
+        return _("Besides that, the sign is flipped.")
+    return _(
+        "Besides that, every number is {factor} times what it should be.", factor=_size(factor)
+    )

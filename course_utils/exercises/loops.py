@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, floats
+from ..locale import _
 from ..pca import direction
 from ..regression import eta_limit
 from .attempt import Mistake, call
@@ -83,31 +84,39 @@ def fitted_theta(Model: Any, X: Array, y: Array, eta: float, n_iters: float) -> 
     """A model's intercept_ and coef_, once its `predict` has been seen to agree with them."""
     model = call(Model)
     if not (hasattr(model, "fit_gd") and hasattr(model, "predict")):
-        raise Mistake("The class needs two methods, fit_gd and predict, indented inside it.")
+        raise Mistake(_("The class needs two methods, fit_gd and predict, indented inside it."))
     if call(model.fit_gd, X, y, eta, n_iters) is not model:
-        raise Mistake("End fit_gd with `return self`, so that Model().fit_gd(X, y) is the model.")
+        raise Mistake(
+            _("End fit_gd with `return self`, so that Model().fit_gd(X, y) is the model.")
+        )
     for name in ("intercept_", "coef_"):
         if getattr(model, name, None) is None:
-            raise Mistake(f"fit_gd did not store self.{name}. Mind the `self.` and the final _.")
+            raise Mistake(
+                _("fit_gd did not store self.{name}. Mind the `self.` and the final _.", name=name)
+            )
     intercept, coef = floats("intercept_", model.intercept_), floats("coef_", model.coef_)
     if intercept.shape != ():
-        raise Mistake("intercept_ should be a single number, theta[0].")
+        raise Mistake(_("intercept_ should be a single number, theta[0]."))
     if coef.shape != (X.shape[1],):
         raise Mistake(
-            "coef_ needs a number for each column of X, in a flat array. That is theta[1:], "
-            "provided that you put the column of ones in front of X before you descended."
+            _(
+                "coef_ needs a number for each column of X, in a flat array. That is theta[1:], "
+                "provided that you put the column of ones in front of X before you descended."
+            )
         )
 
     new_rows = numbers((len(X) + 1, X.shape[1]), seed=len(X))
     predicted, without_intercept = call(model.predict, new_rows.copy()), new_rows @ coef
     if predicted is None:
-        raise Mistake("predict gave back None. Did you forget `return`?")
+        raise Mistake(_("predict gave back None. Did you forget `return`?"))
     if np.shape(predicted) != without_intercept.shape:
-        raise Mistake("predict should give a flat array, with a number for each row of its own X.")
+        raise Mistake(
+            _("predict should give a flat array, with a number for each row of its own X.")
+        )
     if not np.allclose(predicted, without_intercept + intercept, rtol=1e-7, equal_nan=True):
         if np.allclose(predicted, without_intercept):
-            raise Mistake("predict leaves out the intercept. Add self.intercept_.")
-        raise Mistake("predict does not agree with your own intercept_ and coef_.")
+            raise Mistake(_("predict leaves out the intercept. Add self.intercept_."))
+        raise Mistake(_("predict does not agree with your own intercept_ and coef_."))
     return np.r_[intercept, coef]
 
 
@@ -117,25 +126,29 @@ EXERCISES = {
         also_right=[ascent(direction, direction, Stop(keeps_last_step=False))],
         cases=_ascent_cases(),
         hints=[
-            "Before the loop, renormalise initial_w, and set a counter to 0.",
-            "In `while i_iter < n_iters:`, keep last_w = w. Then step, and renormalise.",
-            "If f(w) and f(last_w) differ by less than epsilon, break. Otherwise add 1 to the "
-            "counter. After the loop, return w.",
+            _("Before the loop, renormalise initial_w, and set a counter to 0."),
+            _("In `while i_iter < n_iters:`, keep last_w = w. Then step, and renormalise."),
+            _(
+                "If f(w) and f(last_w) differ by less than epsilon, break. Otherwise add 1 to the "
+                "counter. After the loop, return w."
+            ),
         ],
         mistakes=wrong_steps(gradient_ascent)
         | wrong_stop(gradient_ascent, ascent(direction, direction, Stop(distance_moved)))
         | {
-            "The length of your w drifts away from 1. Renormalise it after every step.": (
+            _("The length of your w drifts away from 1. Renormalise it after every step."): (
                 ascent(np.copy, np.copy),
                 ascent(direction, np.copy),
             ),
-            "You renormalise only at the end. Do it at every step, or f measures w's length.": (
+            _("You renormalise only at the end. Do it at every step, or f measures w's length."): (
                 lambda *case: direction(ascent(np.copy, np.copy)(*case)),
                 lambda *case: direction(ascent(direction, np.copy)(*case)),
             ),
-            "Renormalise initial_w too, before the loop. The variance's own gradient often "
-            "forgives that slip, so the check has tried another df.": (ascent(np.copy, direction)),
-            "You use a gradient of your own. Call the `df` that is passed in, as df(w, X).": (
+            _(
+                "Renormalise initial_w too, before the loop. The variance's own gradient often "
+                "forgives that slip, so the check has tried another df."
+            ): (ascent(np.copy, direction)),
+            _("You use a gradient of your own. Call the `df` that is passed in, as df(w, X)."): (
                 lambda df, *rest: gradient_ascent(variance_gradient, *rest)
             ),
         },
@@ -145,19 +158,25 @@ EXERCISES = {
         also_right=[descent(along(mse_gradient), Stop(keeps_last_step=False))],
         cases=_descent_cases(),
         hints=[
-            "It is lesson 03's loop, with one sign changed and the renormalising left out.",
-            "In `while i_iter < n_iters:`, keep last_theta = theta. Then set "
-            "theta = theta - eta * gradient, with the gradient taken at theta.",
-            "If J(theta) and J(last_theta) differ by less than epsilon, break. Otherwise add 1 to "
-            "the counter. After the loop, return theta.",
+            _("It is lesson 03's loop, with one sign changed and the renormalising left out."),
+            _(
+                "In `while i_iter < n_iters:`, keep last_theta = theta. Then set "
+                "theta = theta - eta * gradient, with the gradient taken at theta."
+            ),
+            _(
+                "If J(theta) and J(last_theta) differ by less than epsilon, break. Otherwise add 1 "
+                "to the counter. After the loop, return theta."
+            ),
         ],
         mistakes=wrong_steps(gradient_descent)
         | wrong_stop(gradient_descent, descent(along(mse_gradient), Stop(distance_moved)))
         | wrong_slopes()
         | {
-            "Your stop has no abs(). When eta is too large the loss rises, and you take that for "
-            "having settled.": descent(along(mse_gradient), Stop(fall)),
-            "You start from zeros. Start from the initial_theta that is passed in.": (
+            _(
+                "Your stop has no abs(). When eta is too large the loss rises, and you take that "
+                "for having settled."
+            ): descent(along(mse_gradient), Stop(fall)),
+            _("You start from zeros. Start from the initial_theta that is passed in."): (
                 lambda X_b, y, start, *rest: gradient_descent(X_b, y, 0 * start, *rest)
             ),
         },
@@ -171,11 +190,18 @@ EXERCISES = {
             if n_iters < 50  # so that a model with a stop and a model with none end alike
         ],
         hints=[
-            "In fit_gd, put the column of ones in front of X, and start theta at "
-            "np.zeros(X_b.shape[1]).",
-            "Descend, with the eta and n_iters that are passed in. You may call gradient_descent.",
-            "Store self.intercept_ = theta[0] and self.coef_ = theta[1:], and return self. "
-            "predict returns X @ self.coef_ + self.intercept_.",
+            _(
+                "In fit_gd, put the column of ones in front of X, and start theta at "
+                "np.zeros(X_b.shape[1])."
+            ),
+            _(
+                "Descend, with the eta and n_iters that are passed in. You may call "
+                "gradient_descent."
+            ),
+            _(
+                "Store self.intercept_ = theta[0] and self.coef_ = theta[1:], and return self. "
+                "predict returns X @ self.coef_ + self.intercept_."
+            ),
         ],
         mistakes={
             text: as_class(loops)

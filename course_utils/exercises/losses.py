@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..locale import _
 from .cases import fits
 from .checker import Exercise
 from .mistakes import wrong_divisors
@@ -13,26 +14,26 @@ EXERCISES = {
         cases=[(*fit, 2 / (4 + 3 * i)) for i, fit in enumerate(fits())],
         tolerance=1e-7,  # the penalty is a small part of the whole
         hints=[
-            "The slope of alpha * theta[j] ** 2 along theta[j] is 2 * alpha * theta[j].",
-            "Add those slopes to mse_gradient's, for every j except 0.",
+            _("The slope of alpha * theta[j] ** 2 along theta[j] is 2 * alpha * theta[j]."),
+            _("Add those slopes to mse_gradient's, for every j except 0."),
         ],
         mistakes={
-            "You charge for the intercept too. Its slope gets nothing from the penalty.": (
+            _("You charge for the intercept too. Its slope gets nothing from the penalty."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + 2 * alpha * t
             ),
-            "The penalty's slope has lost its 2: a square changes by 2 times the number.": (
+            _("The penalty's slope has lost its 2: a square changes by 2 times the number."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, alpha / 2)
             ),
-            "You subtract the penalty's slope. The penalty is added to the loss, so add it.": (
+            _("You subtract the penalty's slope. The penalty is added to the loss, so add it."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, -alpha)
             ),
-            "You divide the penalty by m, as some books do. Ours is not a mean over the rows.": (
+            _("You divide the penalty by m, as some books do. Ours is not a mean over the rows."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, alpha / len(y))
             ),
-            "That is the gradient of the mean squared error alone. Add the penalty's.": (
+            _("That is the gradient of the mean squared error alone. Add the penalty's."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y)
             ),
-            "You added the penalty itself. The gradient needs its slope for each parameter.": (
+            _("You added the penalty itself. The gradient needs its slope for each parameter."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + alpha * np.sum(t[1:] ** 2)
             ),
         },
@@ -41,19 +42,19 @@ EXERCISES = {
         logistic_gradient,
         cases=[(theta / 2, X_b, (y > y.mean()).astype(float)) for theta, X_b, y in fits()],
         hints=[
-            "First find every row's p: the sigmoid of X_b @ theta.",
-            "It is mse_gradient, with p - y in place of the errors, and no 2.",
+            _("First find every row's p: the sigmoid of X_b @ theta."),
+            _("It is mse_gradient, with p - y in place of the errors, and no 2."),
         ],
         mistakes=wrong_divisors(logistic_gradient, "X_b")
         | {
-            "There is no 2 here. That came from the square, and this loss has none.": (
+            _("There is no 2 here. That came from the square, and this loss has none."): (
                 lambda *case: 2 * logistic_gradient(*case)
             ),
-            "You left the sigmoid out. The prediction is p, not X_b @ theta.": (
+            _("You left the sigmoid out. The prediction is p, not X_b @ theta."): (
                 mse_gradient,
                 lambda *case: mse_gradient(*case) / 2,
             ),
-            "Your sigmoid runs the wrong way. It needs exp(-z), with a minus sign.": (
+            _("Your sigmoid runs the wrong way. It needs exp(-z), with a minus sign."): (
                 lambda t, X_b, y: logistic_gradient(-t, X_b, y)
             ),
         },

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 from .solutions import mse_gradient
 
-COLUMN_ONE = (
+COLUMN_ONE = _(
     "You read column 1 for every parameter after the intercept. That is right with one feature "
     "and wrong with two: the slope for theta[j] needs column j."
 )
-ONLY_COLUMN_ONE = "You read column 1 for every parameter, even the intercept. Use column j."
+ONLY_COLUMN_ONE = _("You read column 1 for every parameter, even the intercept. Use column j.")
 
 
 def column_one(theta: Array, X_b: Array, y: Array) -> Array:
@@ -38,17 +39,19 @@ def wrong_divisors(right: Callable[..., Any], table: str) -> dict[str, Callable[
         return wrong
 
     return {
-        "You summed over the rows but did not divide by m, the number of rows.": (
+        _("You summed over the rows but did not divide by m, the number of rows."): (
             over(lambda m, n: 1)
         ),
-        "You divided by m - 1. This course divides by m, the number of rows.": (
+        _("You divided by m - 1. This course divides by m, the number of rows."): (
             over(lambda m, n: m - 1)
         ),
-        f"You divided by the number of columns. m is the number of rows, len({table}).": (
-            over(lambda m, n: n)
-        ),
-        "You divided by 100, the number of rows in the lesson's data. The check passes other "
-        f"tables, so count the rows of the one that you are given: len({table}).": (
-            over(lambda m, n: 100)
-        ),
+        _(
+            "You divided by the number of columns. m is the number of rows, len({table}).",
+            table=table,
+        ): (over(lambda m, n: n)),
+        _(
+            "You divided by 100, the number of rows in the lesson's data. The check passes other "
+            "tables, so count the rows of the one that you are given: len({table}).",
+            table=table,
+        ): (over(lambda m, n: 100)),
     }

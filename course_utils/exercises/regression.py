@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 from . import mistakes
 from .cases import fits, numbers
 from .checker import Exercise
@@ -22,7 +23,7 @@ def _all_pairs(theta: Array, X_b: Array, y: Array) -> Array:
     return (X_b @ theta)[:, None] - y
 
 
-BROADCAST = (
+BROADCAST = _(
     "An (m, 1) column met an (m,) array, and numpy broadcast them into an m × m table. "
     "Keep the predictions and y both flat: no reshape is needed."
 )
@@ -31,59 +32,69 @@ EXERCISES = {
     "step_downhill": Exercise(
         step_downhill,
         cases=[(1.5, -4.2, 0.1), (5.2, 3.5, 0.25), (-2.4, 7.3, 0.3), (-2 / 3, -9 / 7, 1 / 70)],
-        hints=["The move is eta times the slope.", "Downhill is against the slope: subtract."],
+        hints=[
+            _("The move is eta times the slope."),
+            _("Downhill is against the slope: subtract."),
+        ],
         mistakes={
-            "You step the wrong way, uphill. Subtract.": lambda t, slope, eta: t + eta * slope,
-            "You left eta out: the move is eta times the slope.": lambda t, slope, eta: t - slope,
-            "That is only the move. Return where it takes theta.": lambda t, s, eta: -eta * s,
-            "You left the slope out: the move is eta times the slope.": lambda t, s, eta: t - eta,
+            _("You step the wrong way, uphill. Subtract."): lambda t, slope, eta: t + eta * slope,
+            _("You left eta out: the move is eta times the slope."): lambda t, slope, eta: (
+                t - slope
+            ),
+            _("That is only the move. Return where it takes theta."): lambda t, s, eta: -eta * s,
+            _("You left the slope out: the move is eta times the slope."): lambda t, s, eta: (
+                t - eta
+            ),
         },
     ),
     "perfect_eta": Exercise(
         0.5,
-        why="0 - 0.5 × (-6) = 3, the bottom.",
-        hints=["The step lands at 0 - eta × (-6).", "Which eta makes 6 × eta equal to 3?"],
+        why=_("0 - 0.5 × (-6) = 3, the bottom."),
+        hints=[_("The step lands at 0 - eta × (-6)."), _("Which eta makes 6 × eta equal to 3?")],
         mistakes={
-            "That lands at 6, just as high on the other side.": 1,
-            "That is the distance to go. The move is eta times the slope.": 3,
-            "The rule's minus sign already turns you downhill, so eta is positive.": -0.5,
-            "That moves theta by 1, but the bottom is 3 away.": 1 / 6,
-            "Upside down: 6 × eta = 3.": 2,
+            _("That lands at 6, just as high on the other side."): 1,
+            _("That is the distance to go. The move is eta times the slope."): 3,
+            _("The rule's minus sign already turns you downhill, so eta is positive."): -0.5,
+            _("That moves theta by 1, but the bottom is 3 away."): 1 / 6,
+            _("Upside down: 6 × eta = 3."): 2,
         },
     ),
     "mse": Exercise(
         mse,
         cases=fits(),
-        hints=["X_b @ theta gives all the predictions.", "Subtract y, square, and take the mean."],
+        hints=[
+            _("X_b @ theta gives all the predictions."),
+            _("Subtract y, square, and take the mean."),
+        ],
         mistakes=wrong_divisors(mse, "X_b")
         | {
             BROADCAST: (
                 lambda *case: np.mean(_all_pairs(*case) ** 2),
                 lambda t, X_b, y: np.sum(_all_pairs(t, X_b, y) ** 2) / len(y),
             ),
-            "You forgot to square the errors, so they cancel.": (
+            _("You forgot to square the errors, so they cancel."): (
                 lambda t, X_b, y: np.mean(X_b @ t - y)
             ),
-            "You squared the mean. Square each error first.": (
+            _("You squared the mean. Square each error first."): (
                 lambda t, X_b, y: np.mean(X_b @ t - y) ** 2
             ),
-            "That is the mean absolute error. Square the errors.": (
+            _("That is the mean absolute error. Square the errors."): (
                 lambda t, X_b, y: np.mean(np.abs(X_b @ t - y))
             ),
-            "You divided by 2m, as some books do. Ours divides by m.": lambda *c: mse(*c) / 2,
-            "That uses only the first feature. X_b @ theta uses them all.": (
+            _("You divided by 2m, as some books do. Ours divides by m."): lambda *c: mse(*c) / 2,
+            _("That uses only the first feature. X_b @ theta uses them all."): (
                 lambda t, X_b, y: mse(t[:2], X_b[:, :2], y)
             ),
-            "That is the root of the mean squared error.": lambda *case: np.sqrt(mse(*case)),
+            _("That is the root of the mean squared error."): lambda *case: np.sqrt(mse(*case)),
         },
     ),
     "mse_gradient": Exercise(
         mse_gradient,
         cases=fits(),
         hints=[
-            "Which column should the slope for theta[j] use?",
-            "Column j. X_b.T @ errors multiplies every column by the errors and adds up.",
-            "The errors are X_b @ theta - y, and the factor is 2 / len(y).",
+            _("Which column should the slope for theta[j] use?"),
+            _("Column j. X_b.T @ errors multiplies every column by the errors and adds up."),
+            _("The errors are X_b @ theta - y, and the factor is 2 / len(y)."),
         ],
         mistakes=wrong_divisors(mse_gradient, "X_b")
         | {
@@ -93,10 +104,10 @@ EXERCISES = {
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y),
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y),
             ),
-            "You added the slopes into one number. A gradient keeps one for each parameter.": (
+            _("You added the slopes into one number. A gradient keeps one for each parameter."): (
                 lambda *case: mse_gradient(*case).sum()
             ),
-            "You took the mean over everything. Keep one slope for each parameter: axis=0.": (
+            _("You took the mean over everything. Keep one slope for each parameter: axis=0."): (
                 lambda *case: mse_gradient(*case).mean()
             ),
         },
@@ -104,21 +115,26 @@ EXERCISES = {
     "hessian": Exercise(
         hessian,
         cases=[(X_b,) for _, X_b, _ in fits()],
-        hints=["It has a row and a column for each parameter.", "X_b.T @ X_b, times 2, over m."],
+        hints=[
+            _("It has a row and a column for each parameter."),
+            _("X_b.T @ X_b, times 2, over m."),
+        ],
         mistakes=wrong_divisors(hessian, "X_b")
         | {
-            "The transpose is on the wrong side: that is m × m.": lambda X: 2 * X @ X.T / len(X),
-            "* multiplies entry by entry. The matrix product is @.": lambda X: 2 * X.T * X / len(X),
+            _("The transpose is on the wrong side: that is m × m."): lambda X: 2 * X @ X.T / len(X),
+            _("* multiplies entry by entry. The matrix product is @."): lambda X: (
+                2 * X.T * X / len(X)
+            ),
         },
     ),
     "edge": Exercise(
         0.25,
-        why="The steepest direction sets the edge: 2 / 8.",
-        hints=["Every direction must be stable.", "Each one needs eta < 2 / its eigenvalue."],
+        why=_("The steepest direction sets the edge: 2 / 8."),
+        hints=[_("Every direction must be stable."), _("Each one needs eta < 2 / its eigenvalue.")],
         mistakes={
-            "That suits the gentle direction, but the steep one blows up long before.": 4,
-            "That lands the steep direction in one step. The edge is twice as far.": 0.125,
-            "That is the condition number. The edge is 2 over the largest eigenvalue.": 16,
+            _("That suits the gentle direction, but the steep one blows up long before."): 4,
+            _("That lands the steep direction in one step. The edge is twice as far."): 0.125,
+            _("That is the condition number. The edge is 2 over the largest eigenvalue."): 16,
         },
     ),
     "momentum_step": Exercise(
@@ -127,16 +143,18 @@ EXERCISES = {
             (numbers(n, seed=n), numbers(n, seed=10 + n), eta, beta)
             for n, eta, beta in [(2, 0.2, 0.9), (3, 0.05, 0.6), (9, 1 / 70, 3 / 7)]
         ],
-        hints=["Plain descent's step is -eta * g.", "Add beta times the last step to it."],
+        hints=[_("Plain descent's step is -eta * g."), _("Add beta times the last step to it.")],
         mistakes={
-            "You step the wrong way. Subtract eta * g.": lambda s, g, eta, b: b * s + eta * g,
-            "You use an eta of your own. Use the one that is passed in.": (
+            _("You step the wrong way. Subtract eta * g."): lambda s, g, eta, b: b * s + eta * g,
+            _("You use an eta of your own. Use the one that is passed in."): (
                 lambda s, g, eta, b: b * s - 0.1 * g,
                 lambda s, g, eta, b: b * s - 0.01 * g,
             ),
-            "You kept all of the last step. Keep beta of it.": lambda s, g, eta, b: s - eta * g,
-            "That is plain descent. Add beta times the last step.": lambda s, g, eta, b: -eta * g,
-            "You scaled the gradient by 1 - beta, as some books do. Ours does not.": (
+            _("You kept all of the last step. Keep beta of it."): lambda s, g, eta, b: s - eta * g,
+            _("That is plain descent. Add beta times the last step."): lambda s, g, eta, b: (
+                -eta * g
+            ),
+            _("You scaled the gradient by 1 - beta, as some books do. Ours does not."): (
                 lambda s, g, eta, b: b * s - (1 - b) * eta * g
             ),
         },
@@ -144,55 +162,59 @@ EXERCISES = {
     "rows_gradient": Exercise(
         rows_gradient,
         cases=[(*fit, np.arange(len(fit[2]) - 1, -1, -2)) for fit in fits()],
-        hints=["A gradient is a mean. Over how many rows, here?", "Divide by len(rows)."],
+        hints=[_("A gradient is a mean. Over how many rows, here?"), _("Divide by len(rows).")],
         mistakes={
-            "You add up the batch's rows but divide by all m. Divide by the batch's size.": (
+            _("You add up the batch's rows but divide by all m. Divide by the batch's size."): (
                 lambda t, X, y, rows: rows_gradient(t, X, y, rows) * len(rows) / len(y)
             ),
-            "You summed over the batch but did not divide by its size.": (
+            _("You summed over the batch but did not divide by its size."): (
                 lambda t, X, y, rows: rows_gradient(t, X, y, rows) * len(rows)
             ),
-            "You used every row. Use only those in `rows`.": lambda *case: mse_gradient(*case[:3]),
+            _("You used every row. Use only those in `rows`."): lambda *case: mse_gradient(
+                *case[:3]
+            ),
         },
     ),
     "steps_in_epochs": Exercise(
         60,
-        why="1,000 / 50 = 20 steps make one epoch, so three take 60.",
-        hints=["How many batches of 50 are there in 1,000 rows?", "Each batch is one step."],
+        why=_("1,000 / 50 = 20 steps make one epoch, so three take 60."),
+        hints=[_("How many batches of 50 are there in 1,000 rows?"), _("Each batch is one step.")],
         mistakes={
-            "That is one epoch. There are three.": 20,
-            "That is 3 × 50. First find how many batches make one epoch.": 150,
-            "That is the number of rows read. Each step reads 50.": 3000,
-            "That would be right for whole-batch descent, at one step an epoch.": 3,
+            _("That is one epoch. There are three."): 20,
+            _("That is 3 × 50. First find how many batches make one epoch."): 150,
+            _("That is the number of rows read. Each step reads 50."): 3000,
+            _("That would be right for whole-batch descent, at one step an epoch."): 3,
         },
     ),
     "r_squared": Exercise(
         r_squared,
         # Some of these predictions are worse than the mean.
         cases=[(y, y + numbers(len(y), seed=i) * (1 + i) / 4) for i, (*_, y) in enumerate(fits())],
-        hints=["You need two sums of squares.", "Top: y - predicted. Bottom: y - y.mean()."],
+        hints=[_("You need two sums of squares."), _("Top: y - predicted. Bottom: y - y.mean().")],
         mistakes={
-            "That is the share left unexplained. Take 1 minus it.": lambda *c: 1 - r_squared(*c),
-            "R² can be negative, for a model that is worse than the mean. Keep its sign.": (
+            _("That is the share left unexplained. Take 1 minus it."): lambda *c: 1 - r_squared(*c),
+            _("R² can be negative, for a model that is worse than the mean. Keep its sign."): (
                 lambda *case: abs(r_squared(*case)),
                 lambda *case: max(r_squared(*case), 0),
             ),
-            "The baseline is y's spread, not the predictions'.": lambda y, p: r_squared(p, y),
-            "The baseline must be measured from y's mean, not from 0.": (
+            _("The baseline is y's spread, not the predictions'."): lambda y, p: r_squared(p, y),
+            _("The baseline must be measured from y's mean, not from 0."): (
                 lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum(y**2)
             ),
-            "You divided a sum by a mean. Use two sums, or two means.": (
+            _("You divided a sum by a mean. Use two sums, or two means."): (
                 lambda y, p: 1 - np.sum((y - p) ** 2) / y.var()
             ),
         },
     ),
     "new_units": Exercise(
         0.5,
-        why="The numbers in the column grow 100 times, so its coefficient shrinks 100 times.",
-        hints=["The predictions must not change.", "50 × 1.7 has to equal what × 170?"],
+        why=_("The numbers in the column grow 100 times, so its coefficient shrinks 100 times."),
+        hints=[_("The predictions must not change."), _("50 × 1.7 has to equal what × 170?")],
         mistakes={
-            "The wrong way round: bigger numbers in the column need a smaller coefficient.": 5000,
-            "The predictions stay the same, so the coefficient cannot.": 50,
+            _(
+                "The wrong way round: bigger numbers in the column need a smaller coefficient."
+            ): 5000,
+            _("The predictions stay the same, so the coefficient cannot."): 50,
         },
     ),
 }

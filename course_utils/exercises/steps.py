@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 from ..optimize import Gradient
 from ..pca import direction
 from .attempt import Mistake, NotAttempted, call
@@ -25,8 +26,10 @@ def first_points(answer: Any, gradient: Gradient, start: Array, eta: float) -> l
     steps = call(answer, gradient, start, eta)
     if not isinstance(steps, Iterator):
         raise Mistake(
-            "This exercise asks for a generator, and your function is an ordinary one. Put "
-            "`yield` inside its loop, to hand out every point, and leave `return` out."
+            _(
+                "This exercise asks for a generator, and your function is an ordinary one. Put "
+                "`yield` inside its loop, to hand out every point, and leave `return` out."
+            )
         )
     points, as_yielded = [], []
     for point in itertools.islice(steps, COMPARED):
@@ -36,19 +39,24 @@ def first_points(answer: Any, gradient: Gradient, start: Array, eta: float) -> l
         as_yielded.append(np.array(point))
     if np.array(points).tobytes() != np.array(as_yielded).tobytes():
         raise Mistake(
-            "You changed an array in place after yielding it, so a list of your steps forgets "
-            "where it has been. Build a new array: a = a + b does, while a += b overwrites."
+            _(
+                "You changed an array in place after yielding it, so a list of your steps forgets "
+                "where it has been. Build a new array: a = a + b does, while a += b overwrites."
+            )
         )
     try:
         count = len(points) + len(list(itertools.islice(steps, FOR_EVER - COMPARED)))
     except (ValueError, OverflowError):  # a wrong loop has blown up, and its first points say why
         return points
     if count == 1:
-        raise Mistake("You yield only once. Put the yield inside a `while True:` loop.")
+        raise Mistake(_("You yield only once. Put the yield inside a `while True:` loop."))
     if count < FOR_EVER:
         raise Mistake(
-            f"Your generator ends after {count} points. Loop with `while True:`, and leave it to "
-            "the caller to decide when to stop."
+            _(
+                "Your generator ends after {count} points. Loop with `while True:`, and leave it "
+                "to the caller to decide when to stop.",
+                count=count,
+            )
         )
     return points
 
@@ -83,18 +91,20 @@ def _wrong_steps(right: Steps) -> dict[str, Any]:
         return right(lambda _: at_first, start, eta)
 
     return {
-        "You step the wrong way. Ascent adds the gradient, and descent subtracts it.": scaled(-1),
-        "Each step is half as long as it should be. `gradient` needs no factor.": scaled(0.5),
-        "Each step is twice as long as it should be. `gradient` already holds the 2.": scaled(2),
-        "You left eta out: the step is eta times the gradient.": (
+        _("You step the wrong way. Ascent adds the gradient, and descent subtracts it."): scaled(
+            -1
+        ),
+        _("Each step is half as long as it should be. `gradient` needs no factor."): scaled(0.5),
+        _("Each step is twice as long as it should be. `gradient` already holds the 2."): scaled(2),
+        _("You left eta out: the step is eta times the gradient."): (
             lambda gradient, start, eta: right(gradient, start, 1)
         ),
-        "The point never moves. Store each new point in the variable that you yield.": scaled(0),
-        "You use the start's gradient for every step. Ask for it anew, at the current point.": (
+        _("The point never moves. Store each new point in the variable that you yield."): scaled(0),
+        _("You use the start's gradient for every step. Ask for it anew, at the current point."): (
             stale,
             lambda gradient, start, eta: right(lambda _: gradient(start), start, eta),
         ),
-        "Your steps are right, but the start is missing: yield first, then step.": (
+        _("Your steps are right, but the start is missing: yield first, then step."): (
             lambda *case: itertools.islice(right(*case), 1, None)
         ),
     }
@@ -124,17 +134,19 @@ EXERCISES = {
         run=first_points,
         cases=_cases("theta"),
         hints=[
-            "It needs no counter and no stop: only `while True:`.",
-            "In the loop, yield theta, and then set theta = theta - eta * gradient(theta).",
+            _("It needs no counter and no stop: only `while True:`."),
+            _("In the loop, yield theta, and then set theta = theta - eta * gradient(theta)."),
         ],
         mistakes=_wrong_steps(descent_steps)
         | {
-            "You update one parameter before you take the next one's slope. Call gradient(theta) "
-            "once a step, and move all the parameters together.": _one_by_one,
-            "You renormalise, as in lesson 03. Here theta may have any length.": (
+            _(
+                "You update one parameter before you take the next one's slope. Call "
+                "gradient(theta) once a step, and move all the parameters together."
+            ): _one_by_one,
+            _("You renormalise, as in lesson 03. Here theta may have any length."): (
                 lambda gradient, start, eta: ascent_steps(gradient, start, -eta)
             ),
-            "You start from zeros. Start from the `start` that you are given.": (
+            _("You start from zeros. Start from the `start` that you are given."): (
                 lambda gradient, start, eta: descent_steps(gradient, 0 * start, eta)
             ),
         },
@@ -144,22 +156,25 @@ EXERCISES = {
         run=first_points,
         cases=_cases("w"),
         hints=[
-            "Before the loop, divide `start` by its length, np.linalg.norm(start).",
-            "Inside `while True:`, first `yield w`, and then work out the next w.",
-            "The next w is w + eta * gradient(w), divided by its own length.",
+            _("Before the loop, divide `start` by its length, np.linalg.norm(start)."),
+            _("Inside `while True:`, first `yield w`, and then work out the next w."),
+            _("The next w is w + eta * gradient(w), divided by its own length."),
         ],
         mistakes=_wrong_steps(ascent_steps)
         | {
-            "The length of your w drifts away from 1: you forgot to renormalise after each step.": (
-                _ascent(direction, np.copy)
-            ),
-            "No w has length 1: you forgot to renormalise, at the start and after each step.": (
+            _(
+                "The length of your w drifts away from 1: you forgot to renormalise after each "
+                "step."
+            ): (_ascent(direction, np.copy)),
+            _("No w has length 1: you forgot to renormalise, at the start and after each step."): (
                 _ascent(np.copy, np.copy)
             ),
-            "Your first w does not have length 1. Renormalise the start too.": (
+            _("Your first w does not have length 1. Renormalise the start too."): (
                 _ascent(np.copy, direction)
             ),
-            "You yield a unit vector, but go on from a w that is not one. Renormalise w itself.": (
+            _(
+                "You yield a unit vector, but go on from a w that is not one. Renormalise w itself."
+            ): (
                 lambda *case: map(direction, _ascent(np.copy, np.copy)(*case)),
                 lambda *case: map(direction, _ascent(direction, np.copy)(*case)),
             ),

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 from ..optimize import Gradient
 from ..pca import direction
 from ..regression import add_ones
@@ -111,51 +112,60 @@ def _with(right: Loop, **changes: Callable[[float], float]) -> Loop:
 
 def wrong_steps(right: Loop) -> dict[str, Any]:
     return {
-        "You step the wrong way. Ascent adds the gradient, and descent subtracts it.": (
+        _("You step the wrong way. Ascent adds the gradient, and descent subtracts it."): (
             _with(right, eta=lambda eta: -eta)
         ),
-        "Each step is half as long as it should be. Has the gradient lost its 2?": (
+        _("Each step is half as long as it should be. Has the gradient lost its 2?"): (
             _with(right, eta=lambda eta: eta / 2)
         ),
-        "Each step is twice as long as it should be. The gradient holds one 2, and no more.": (
+        _("Each step is twice as long as it should be. The gradient holds one 2, and no more."): (
             _with(right, eta=lambda eta: 2 * eta)
         ),
-        "You left eta out: the step is eta times the gradient.": _with(right, eta=lambda _: 1),
-        "You use an eta of your own. Use the one that is passed in.": tuple(
+        _("You left eta out: the step is eta times the gradient."): _with(right, eta=lambda _: 1),
+        _("You use an eta of your own. Use the one that is passed in."): tuple(
             _with(right, eta=lambda _, own=own: own)  # type: ignore[misc]
             for own in (0.1, 0.01, 0.001)
         ),
-        "The start comes back unmoved. Store each new point in the variable that you return, "
-        "and see that the loop does not end before it has.": _with(right, eta=lambda _: 0),
-        "Your code ignores n_iters, and goes on for longer. Count the steps and end at n_iters, "
-        "or pass n_iters on to the loop that you call.": (
+        _(
+            "The start comes back unmoved. Store each new point in the variable that you return, "
+            "and see that the loop does not end before it has."
+        ): _with(right, eta=lambda _: 0),
+        _(
+            "Your code ignores n_iters, and goes on for longer. Count the steps and end at "
+            "n_iters, or pass n_iters on to the loop that you call."
+        ): (
             _with(right, n_iters=lambda _: 1e4),
             _with(right, n_iters=lambda _: 1e3),
             _with(right, n_iters=lambda _: 1e4, epsilon=lambda _: 0),
         ),
-        "You take one step too many. A counter that starts at 0 needs <, not <=.": (
+        _("You take one step too many. A counter that starts at 0 needs <, not <=."): (
             _with(right, n_iters=lambda n: n + 1)
         ),
-        "You take one step too few. With n_iters = 1, take one.": (
+        _("You take one step too few. With n_iters = 1, take one."): (
             _with(right, n_iters=lambda n: n - 1)
         ),
-        "Your loop always ends after its first step. Is abs() missing from the stop, does it "
-        "compare a point with itself, or is a `break` or `return` indented wrongly?": (
-            _with(right, n_iters=lambda _: 1)
-        ),
+        _(
+            "Your loop always ends after its first step. Is abs() missing from the stop, does it "
+            "compare a point with itself, or is a `break` or `return` indented wrongly?"
+        ): (_with(right, n_iters=lambda _: 1)),
     }
 
 
 def wrong_stop(right: Loop, by_move: Loop) -> dict[str, Any]:
     return {
-        "Your stop does not fire: the loop goes on after a step has changed the score by less "
-        "than epsilon. Compare the scores before and after each step, using the epsilon that is "
-        "passed in, and break. Mind that += and -= change the old point too, if you kept it.": (
+        _(
+            "Your stop does not fire: the loop goes on after a step has changed the score by less "
+            "than epsilon. Compare the scores before and after each step, using the epsilon that "
+            "is passed in, and break. Mind that += and -= change the old point too, if you kept "
+            "it."
+        ): (
             _with(right, epsilon=lambda _: 0),
             _with(right, epsilon=lambda _: 1e-8),
         ),
-        "Your stop measures how far the point moved. That is a fair rule, but not the one asked "
-        "for: compare the scores before and after the step.": by_move,
+        _(
+            "Your stop measures how far the point moved. That is a fair rule, but not the one "
+            "asked for: compare the scores before and after the step."
+        ): by_move,
     }
 
 
@@ -163,15 +173,15 @@ def wrong_slopes() -> dict[str, Loop]:
     return {
         mistakes.COLUMN_ONE: descent(along(mistakes.column_one)),
         mistakes.ONLY_COLUMN_ONE: descent(along(mistakes.only_column_one)),
-        "You update one parameter before you take the next one's slope. Take the whole gradient "
-        "at the old theta first, and then move all the parameters together.": (
-            descent(_one_by_one)
-        ),
-        "Your gradient sums over the rows but does not divide by m, the number of rows.": (
+        _(
+            "You update one parameter before you take the next one's slope. Take the whole "
+            "gradient at the old theta first, and then move all the parameters together."
+        ): (descent(_one_by_one)),
+        _("Your gradient sums over the rows but does not divide by m, the number of rows."): (
             descent(along(lambda theta, X_b, y: len(y) * mse_gradient(theta, X_b, y)))
         ),
-        "You use the start's gradient for every step. Take it anew, inside the loop.": _stale,
-        "You renormalise, as in lesson 03. Here theta may have any length.": (
+        _("You use the start's gradient for every step. Take it anew, inside the loop."): _stale,
+        _("You renormalise, as in lesson 03. Here theta may have any length."): (
             descent(lambda theta, **rest: direction(along(mse_gradient)(theta, **rest)))
         ),
     }

@@ -5,6 +5,9 @@ import json
 import os
 from pathlib import Path
 
+from .. import locale
+from ..locale import _
+
 DEFAULT_FOLDER = "my-lessons"
 EDITIONS = ".gradient-course.json"  # which edition each copy was made from
 NUMBERED = "[0-9][0-9]*_*.ipynb"  # 04_extreme_dataset, 04a_pca_from_scratch
@@ -18,13 +21,18 @@ def originals() -> Path:
     return package.parent / "notebooks"
 
 
-def lessons() -> list[Path]:
+def subfolder(language: str) -> Path:
+    """Where a language's lessons are, both among the originals and in the learner's folder."""
+    return Path() if language == locale.ENGLISH else Path(language)
+
+
+def lessons(language: str = locale.ENGLISH) -> list[Path]:
     """In the course's order: 04, 04a, 05."""
-    return sorted(originals().glob(NUMBERED))
+    return sorted((originals() / subfolder(language)).glob(NUMBERED))
 
 
-def answers() -> list[Path]:
-    return sorted((originals() / "answers").glob(NUMBERED))
+def answers(language: str = locale.ENGLISH) -> list[Path]:
+    return sorted((originals() / subfolder(language) / "answers").glob(NUMBERED))
 
 
 def folder_round(place: Path) -> Path | None:
@@ -65,27 +73,39 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def copy_lessons(folder: Path) -> str:
+def add_settings(folder: Path, language: str) -> None:
+    """The files that give the notebooks in `folder` their fonts and their language."""
+    settings = {"matplotlibrc": (locale.HERE / "matplotlibrc").read_bytes()}
+    if language != locale.ENGLISH:
+        settings["answers/matplotlibrc"] = settings["matplotlibrc"]
+        settings[locale.MARKER] = f"{language}\n".encode()
+    for name, content in settings.items():
+        if not os.path.lexists(folder / name):
+            write_whole(folder / name, content)
+
+
+def copy_lessons(folder: Path, language: str = locale.ENGLISH) -> str:
     """Add the lessons and worked answers that `folder` lacks, and report on them all."""
     try:
         editions = dict(json.loads((folder / EDITIONS).read_text(encoding="utf-8")))
     except (FileNotFoundError, ValueError, TypeError):
         editions = {}
-    report = [f"Your lessons are in {folder}"]
+    report = [_("Your lessons are in {folder}", folder=folder / subfolder(language))]
     outdated = False
-    for original in lessons() + answers():
+    for original in lessons(language) + answers(language):
         name = original.relative_to(originals()).as_posix()
         newest = edition(original)
         if not os.path.lexists(folder / name):
             editions[name] = newest
             write_whole(folder / EDITIONS, json.dumps(editions, indent=1).encode())
             write_whole(folder / name, original.read_bytes())
-            report.append(f"  added {name}")
+            report.append(_("  added {name}", name=name))
         elif editions.get(name, newest) == newest:
-            report.append(f"  kept  {name}")
+            report.append(_("  kept  {name}", name=name))
         else:
-            report.append(f"  kept  {name} (there is a newer version)")
+            report.append(_("  kept  {name} (there is a newer version)", name=name))
             outdated = True
+    add_settings(folder / subfolder(language), language)
     if outdated:
-        report.append("To get a newer version, rename your copy and run this command again.")
+        report.append(_("To get a newer version, rename your copy and run this command again."))
     return "\n".join(report)

@@ -8,6 +8,7 @@ from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebso
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
+from .. import locale
 from ..saving import before_save
 
 
@@ -20,13 +21,15 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
         return super().connect()
 
 
-def serve(folder: Path, notebook: str, options: list[str], given: Config) -> None:
+def serve(folder: Path, notebook: str, options: list[str], given: Config, language: str) -> None:
     """Open `notebook` in `folder`. JupyterLab's `options`, parsed in `given`, overrule ours."""
     settings = [
         ("ServerApp", "root_dir", str(folder)),
         ("ServerApp", "kernel_websocket_connection_class", f"{__name__}.WidgetConnection"),
         ("LabApp", "default_url", f"/lab/tree/{quote(notebook)}"),
     ]
+    if language != locale.ENGLISH:  # overrides.json there gives the menus their language
+        settings.append(("LabApp", "app_settings_dir", str(locale.HERE / language)))
     ours = [f"--{app}.{name}={value}" for app, name, value in settings if name not in given[app]]
     server = LabApp.initialize_server(ours + options)
     server.contents_manager.register_pre_save_hook(before_save)  # beside the user's own hooks

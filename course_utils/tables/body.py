@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from ..locale import _
 from .grid import BLANKS, Grid, Row
 from .layout import Layout, uneven
 
@@ -40,7 +41,7 @@ class Body:
                 pieces.append(text[start:place])
                 start = following
         if pieces:
-            notes.append(f"Empty rows left out: {len(pieces):,}.")
+            notes.append(_("Empty rows left out: {count:,}.", count=len(pieces)))
         return [*pieces, text[start:end]]
 
     def read(self, **options: object) -> pd.DataFrame:
@@ -60,7 +61,7 @@ class Body:
             for row in self._rows():
                 if len(row.cells) > self.width:
                     raise ValueError(uneven(row, self.width)) from None
-            raise ValueError(f"A quote in line {row.line} is never closed.") from None
+            raise ValueError(_("A quote in line {line} is never closed.", line=row.line)) from None
 
     def text(self, places: list[int]) -> dict[int, list[str]]:
         """The cells of these columns."""
@@ -88,6 +89,10 @@ class Body:
             raise ValueError(uneven(short, width))
         if short:
             notes.append(
-                f"Line {short.line} is the first with too few cells. The last columns of such a "
-                f"row are taken as missing: {short.quoted()}"
+                _(
+                    "Line {line} is the first with too few cells. The last columns of such a row "
+                    "are taken as missing: {cells}",
+                    line=short.line,
+                    cells=short.quoted(),
+                )
             )

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from ..locale import _
 from .body import Body
 from .cells import (
     MISSING,
@@ -150,8 +151,12 @@ def _refuse_ambiguous(name: str, cells: list[str], sep: str) -> None:
         # Only a file with semicolons is likely to group its thousands with points.
         if cell not in MISSING and ("," in cell or (sep == ";" and "." in cell)):
             raise ValueError(
-                f"Column {name!r} is ambiguous: in {cell}, does the mark separate thousands or "
-                'decimals? Say which mark is the decimal one: set decimal="." or decimal=",".'
+                _(
+                    "Column {name!r} is ambiguous: in {cell}, does the mark separate thousands or "
+                    'decimals? Say which mark is the decimal one: set decimal="." or decimal=",".',
+                    name=name,
+                    cell=cell,
+                )
             )
 
 
@@ -163,21 +168,25 @@ def _objection(cells: Collection[str], notation: Notation) -> tuple[str, str] | 
             continue
         if fits(cell, other):
             return cell, (
-                "Column {name!r} stays text: {cell!r} in data row {row} is a number only with "
-                'decimal="{other}", and the file was read with decimal="{mark}".'
+                _(
+                    "Column {name!r} stays text: {cell!r} in data row {row} is a number only with "
+                    'decimal="{other}", and the file was read with decimal="{mark}".'
+                )
             )
-        return cell, "Column {name!r} stays text: {cell!r} in data row {row} is not a number."
+        return cell, _("Column {name!r} stays text: {cell!r} in data row {row} is not a number.")
     grouped = next((cell for cell in cells if other in cell), None)
     if grouped and not notation.trusted and not _shows_grouping(cells, mark):
         return grouped, (
-            "Column {name!r} stays text: in {cell!r}, the mark may separate thousands or "
-            'decimals. If it is thousands, set decimal="{mark}".'
+            _(
+                "Column {name!r} stays text: in {cell!r}, the mark may separate thousands or "
+                'decimals. If it is thousands, set decimal="{mark}".'
+            )
         )
     if all(WHOLE.fullmatch(narrow(cell)) for cell in cells):
         for cell in cells:
             too_long = len(cell) > 18 and not abs(float(narrow(cell))) < 2**63
             if too_long or (len(cell) > 1 and narrow(cell).startswith("0")):
-                return cell, "Column {name!r} stays text, since {cell!r} looks like a code."
+                return cell, _("Column {name!r} stays text, since {cell!r} looks like a code.")
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ..locale import _
 from .cells import MISSING, fits, is_number, is_word
 
 SEPARATORS = [";", "\t", "|", ","]  # the comma is last, so that it loses a tie: it may be decimal
@@ -62,8 +63,11 @@ class Grid:
                 line, start = first_line + reader.line_num, end
         except csv.Error:
             raise ValueError(
-                f"Line {line} is not a row of a table: it has an enormous cell, or a quote that "
-                "is never closed."
+                _(
+                    "Line {line} is not a row of a table: it has an enormous cell, or a quote that "
+                    "is never closed.",
+                    line=line,
+                )
             ) from None
 
     def first_rows(self, start: int = 0) -> list[Row]:
@@ -146,8 +150,12 @@ def split(text: str, decimal: str | None) -> Grid:
         return Grid(text, ONE_COLUMN)
     if cut:
         raise ValueError(
-            f'The file is ambiguous: is {cut} one number or two? For one, set decimal to "." or '
-            f'",". For two, set sep="{grid.sep}".'
+            _(
+                'The file is ambiguous: is {cut} one number or two? For one, set decimal to "." or '
+                '",". For two, set sep="{sep}".',
+                cut=cut,
+                sep=grid.sep,
+            )
         )
     return grid
 

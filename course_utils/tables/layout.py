@@ -4,6 +4,7 @@ import itertools
 import re
 from typing import NamedTuple
 
+from ..locale import _
 from .cells import MISSING, is_amount, is_number, is_word
 from .grid import BLANKS, Grid, Row
 
@@ -25,13 +26,13 @@ class Layout(NamedTuple):
 def find_layout(grid: Grid, header: int | None, notes: list[str]) -> Layout:
     """`header` is read_table's. Whatever is left out is added to `notes`."""
     if not grid.head:
-        raise ValueError("The file is empty.")
+        raise ValueError(_("The file is empty."))
     names = _find_header(grid) if header is None else _given_header(grid, header)
     start = _pass_top(grid, names, notes)
     last_rows, end = _pass_bottom(grid, start, notes)
     first_rows = [row.stripped() for row in grid.first_rows(start) if row.end <= end]
     if not first_rows:
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(_("The file has no rows of data."))
     return Layout(_labels(grid, names, first_rows, notes), start, end, first_rows, last_rows)
 
 
@@ -47,7 +48,9 @@ def _given_header(grid: Grid, line: int) -> Row | None:
     for row in grid.rows():
         if row.line == line and not row.is_empty():
             return row.stripped()
-    raise ValueError(f"header={line!r} must be 0, or the number of a line that has names.")
+    raise ValueError(
+        _("header={line!r} must be 0, or the number of a line that has names.", line=line)
+    )
 
 
 def _find_header(grid: Grid) -> Row | None:
@@ -119,15 +122,27 @@ def _pass_top(grid: Grid, names: Row | None, notes: list[str]) -> int:
     first = names or next(data, grid.head[0])
     for row in grid.head:
         if row.line < first.line:
-            notes.append(f"Left out line {row.line}, above the table: {row.quoted()}")
+            notes.append(
+                _(
+                    "Left out line {line}, above the table: {cells}",
+                    line=row.line,
+                    cells=row.quoted(),
+                )
+            )
     if names is None:
         notes.append(
-            f"No line names the columns. If line {first.line} does, set header={first.line}."
+            _("No line names the columns. If line {line} does, set header={line}.", line=first.line)
         )
         return first.start
     under = next((row for row in grid.head if row.line > names.line), None)
     if under and _is_units(grid, under):
-        notes.append(f"Left out line {under.line}, which seems to hold units: {under.quoted()}")
+        notes.append(
+            _(
+                "Left out line {line}, which seems to hold units: {cells}",
+                line=under.line,
+                cells=under.quoted(),
+            )
+        )
         return under.end
     return names.end
 
@@ -156,7 +171,9 @@ def _pass_bottom(grid: Grid, start: int, notes: list[str]) -> tuple[list[Row], i
         footnotes.append(rows.pop())
         end = rows[-1].end
     for row in reversed(footnotes):
-        notes.append(f"Left out line {row.line}, below the table: {row.quoted()}")
+        notes.append(
+            _("Left out line {line}, below the table: {cells}", line=row.line, cells=row.quoted())
+        )
     return rows, end
 
 
@@ -186,7 +203,7 @@ def _labels(grid: Grid, names: Row | None, first_rows: list[Row], notes: list[st
     labels = _without_comment_sign(grid, names.cells) if names else []
     if len(labels) == grid.width - 1 > 0 and _has_row_names(first_rows):
         labels = ["", *labels]
-        notes.append("The header is one name short, so the first column was taken as row names.")
+        notes.append(_("The header is one name short, so the first column was taken as row names."))
     width = max(grid.width, len(labels))
     for row in first_rows:
         if any(row.cells[width:]):
@@ -203,7 +220,10 @@ def _has_row_names(rows: list[Row]) -> bool:
 
 
 def uneven(row: Row, width: int) -> str:
-    return (
-        f"The file has uneven rows: the count of cells in line {row.line} is {len(row.cells)}, "
-        f"not {width}. Look for a stray quote or separator, or a missing cell, or set sep."
+    return _(
+        "The file has uneven rows: the count of cells in line {line} is {count}, not {width}. Look "
+        "for a stray quote or separator, or a missing cell, or set sep.",
+        line=row.line,
+        count=len(row.cells),
+        width=width,
     )

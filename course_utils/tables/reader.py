@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..locale import _
 from .body import Body
 from .columns import typed_table
 from .grid import BLANKS, Grid, split
@@ -23,12 +24,14 @@ def read_quietly(
 ) -> pd.DataFrame:
     """`read_table`, but the notes are only in `attrs`."""
     if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+        raise ValueError(_('decimal must be "." or ",", not {decimal!r}.', decimal=decimal))
     if sep not in (None, BLANKS) and (len(str(sep).encode()) != 1 or sep in ('"', "\n", "\r")):
-        raise ValueError(f'sep must be one plain character, or r"\\s+" for blanks, not {sep!r}.')
+        raise ValueError(
+            _('sep must be one plain character, or r"\\s+" for blanks, not {sep!r}.', sep=sep)
+        )
     file = Path(path).expanduser()
     if not file.is_file():
-        raise ValueError(f"There is no file at {file.absolute()}. Check the path.")
+        raise ValueError(_("There is no file at {path}. Check the path.", path=file.absolute()))
     require_small(file.stat().st_size)
 
     if file.suffix.lower() in WORKBOOKS:
@@ -60,7 +63,7 @@ def _read_data(grid: Grid, layout: Layout, decimal: str | None) -> tuple[pd.Data
     is_empty = table[unnamed].isna().all()
     if is_empty.any():
         table = table.drop(columns=is_empty.index[is_empty])
-        notes.append(f"Empty columns left out: {is_empty.sum():,}.")
+        notes.append(_("Empty columns left out: {count:,}.", count=is_empty.sum()))
     if not any(layout.labels):
         table.columns = _unique_names([""] * table.shape[1])
     return table, notes

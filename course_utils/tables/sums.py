@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Array
+from ..locale import _
 from .cells import is_word
 from .grid import Row
 
@@ -38,13 +39,23 @@ def summary_rows(table: pd.DataFrame, last_rows: list[Row], notes: list[str]) ->
         )
         if odds >= SURE:
             for row in rows:
-                notes.append(f"Left out line {row.line}, which sums up the others: {row.quoted()}")
+                notes.append(
+                    _(
+                        "Left out line {line}, which sums up the others: {cells}",
+                        line=row.line,
+                        cells=row.quoted(),
+                    )
+                )
             return rows
         label = _label(rows[-1])
         if count == 1 and (odds >= SUSPICIOUS or SUMS.match(label) or MEANS.match(label)):
             notes.append(
-                f"Kept line {rows[0].line}, but it may sum up the others. If it does, delete it "
-                f"from the file: {rows[0].quoted()}"
+                _(
+                    "Kept line {line}, but it may sum up the others. If it does, delete it from "
+                    "the file: {cells}",
+                    line=rows[0].line,
+                    cells=rows[0].quoted(),
+                )
             )
     return []
 

@@ -7,6 +7,8 @@ from pathlib import Path
 import chardet
 import pandas as pd
 
+from ..locale import _
+
 LIMIT_MB = 200
 WORKBOOKS = (".xlsx", ".xlsm")
 UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
@@ -16,7 +18,13 @@ GUESSES = ["cp1252", "gb18030", "big5hkscs", "cp932"]  # Western, Chinese (two k
 def require_small(size: int) -> None:
     megabytes = size / 2**20
     if megabytes > LIMIT_MB:
-        raise ValueError(f"The file holds {megabytes:,.1f} MB, over the limit of {LIMIT_MB} MB.")
+        raise ValueError(
+            _(
+                "The file holds {megabytes:,.1f} MB, over the limit of {limit_mb} MB.",
+                megabytes=megabytes,
+                limit_mb=LIMIT_MB,
+            )
+        )
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
@@ -29,14 +37,21 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
         encoding = found["encoding"] or "utf-8"
         if encoding not in UNICODE:
             notes.append(
-                f'Guessed encoding="{encoding}". If words are garbled, set encoding to one of '
-                f"these: {', '.join(GUESSES)}."
+                _(
+                    'Guessed encoding="{encoding}". If words are garbled, set encoding to one of '
+                    "these: {others}.",
+                    encoding=encoding,
+                    others=", ".join(GUESSES),
+                )
             )
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except LookupError:
         raise ValueError(
-            f'encoding={encoding!r} is not a known encoding. A usual one is "utf-8".'
+            _(
+                'encoding={encoding!r} is not a known encoding. A usual one is "utf-8".',
+                encoding=encoding,
+            )
         ) from None
     except UnicodeError:
         raise ValueError(_not_text(encoding)) from None
@@ -53,9 +68,10 @@ def _lines_beyond_ascii(data: bytes) -> bytes:
 
 
 def _not_text(encoding: str) -> str:
-    return (
-        f"The file is not text in {encoding}. If it is a picture, a document or an old workbook, "
-        "save the table as .xlsx or as CSV UTF-8. If it is text, set encoding to the right one."
+    return _(
+        "The file is not text in {encoding}. If it is a picture, a document or an old workbook, "
+        "save the table as .xlsx or as CSV UTF-8. If it is text, set encoding to the right one.",
+        encoding=encoding,
     )
 
 
@@ -72,11 +88,13 @@ def first_sheet(file: Path, decimal: str) -> tuple[str, list[str]]:
                     break
     except (zipfile.BadZipFile, KeyError, SyntaxError):  # no archive, a lost part, or broken XML
         raise ValueError(
-            "The file is not a workbook, or is damaged or locked with a password. Save it again."
+            _("The file is not a workbook, or is damaged or locked with a password. Save it again.")
         ) from None
     notes = []
     if len(names) > 1:
-        notes.append(f"Read only the sheet {name!r}. For another, save it as a file of its own.")
+        notes.append(
+            _("Read only the sheet {name!r}. For another, save it as a file of its own.", name=name)
+        )
 
     def written(cell: object) -> str:
         return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)

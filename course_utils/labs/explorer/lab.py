@@ -10,6 +10,7 @@ from IPython.display import DisplayHandle, display
 
 from ... import draw, live
 from ..._arrays import Array
+from ...locale import _
 from ...tables.reader import read_quietly
 from .analysis import Choice, Result, analyse
 from .picker import SAMPLE, FilePicker, Settings
@@ -27,7 +28,7 @@ class Controls(live.Panel):
         self._on_close = on_close
         super().__init__(children)
         self.add_class("explorer")
-        self.summary = "Run this cell to choose a file and its columns."
+        self.summary = _("Run this cell to choose a file and its columns.")
         (ax,) = draw.panels(width=4.2, height=0.4)
         ax.set_axis_off()
         ax.text(0, 0.5, self.summary, va="center", style="italic")
@@ -63,9 +64,9 @@ class Explorer:
         settings = Settings(sep=sep, decimal=decimal, header=header, encoding=encoding)
         self.picker = FilePicker(fspath(path) if path else SAMPLE, settings, self._read)
         self.refusal, self.report = widgets.HTML(), widgets.HTML()
-        self.features = widgets.SelectMultiple(description="features", rows=6)
-        self.target = widgets.Select(description="target", rows=6)
-        self.scale = widgets.Checkbox(True, description="standardise for PCA", indent=False)
+        self.features = widgets.SelectMultiple(description=_("features"), rows=6)
+        self.target = widgets.Select(description=_("target"), rows=6)
+        self.scale = widgets.Checkbox(True, description=_("standardise for PCA"), indent=False)
         self.reset = live.reset_button(self._reset)
         self._choices = widgets.Box(
             [
@@ -92,7 +93,7 @@ class Explorer:
 
     def _require_result(self) -> Result:
         if self._result is None:
-            raise ValueError(f"The explorer has no result yet. {self.summary}")
+            raise ValueError(_("The explorer has no result yet. {summary}", summary=self.summary))
         return self._result
 
     def _read(self) -> None:
@@ -132,7 +133,7 @@ class Explorer:
         if self._busy:
             return
         if len(self.target.options) < 2:
-            self._refuse("The lab needs at least two columns of numbers.")
+            self._refuse(_("The lab needs at least two columns of numbers."))
             return
         picked = set(self.features.value) - {self.target.value}
         features = [name for name in self.features.options if name in picked]
@@ -143,7 +144,9 @@ class Explorer:
             self._refuse(str(error))
             return
         self.refusal.value = ""
-        heading = f"{self.picker.name}, with the target {choice.target}."
+        heading = _(
+            "{name}, with the target {target}.", name=self.picker.name, target=choice.target
+        )
         self.summary = f"{heading} {self._result.reading}"
         self.code = recipe(self.picker.chosen, self.picker.settings(), self.table, choice)
         self._update()
@@ -157,8 +160,8 @@ class Explorer:
     def _outputs(self) -> list[Output]:
         """The picture, its reading and the code."""
         if self._result is None:
-            return [NOTHING, _paragraph(f"No result for {self.picker.name}."), NOTHING]
-        alt = "The rows seen by PCA, the held-out predictions, and their residuals."
+            return [NOTHING, _paragraph(_("No result for {name}.", name=self.picker.name)), NOTHING]
+        alt = _("The rows seen by PCA, the held-out predictions, and their residuals.")
         picture = draw.picture_bundle(self._result.picture, alt)
         return [picture, _paragraph(self.summary), ({"text/plain": self.code}, {})]
 
@@ -176,7 +179,7 @@ class Explorer:
     def _forget(self) -> None:
         """IPython keeps an old explorer alive, but need not keep its data."""
         self.table, self._result = pd.DataFrame(), None
-        self.summary = "Its cell was run again, which made a new explorer."
+        self.summary = _("Its cell was run again, which made a new explorer.")
 
     def __repr__(self) -> str:
         return self.summary

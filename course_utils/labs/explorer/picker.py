@@ -8,24 +8,24 @@ import anywidget
 import ipywidgets as widgets
 
 from ...datasets import sample_file
+from ...locale import _
 from ...tables.grid import BLANKS
 
 SAMPLE = ""  # in place of a path
-SAMPLE_NAME = "diabetes.csv (sample)"
+SAMPLE_NAME = _("diabetes.csv (sample)")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm")
-HOW_TO_UPLOAD = (
-    '<div class="explorer-hint">To add a file here, drag it into JupyterLab\'s file list on the '
-    "left, beside this lesson.</div>"
+HOW_TO_UPLOAD = _(
+    "To add a file here, drag it into JupyterLab's file list on the left, beside this lesson."
 )
-AUTOMATIC = "work it out"
+AUTOMATIC = _("work it out")
 SEPARATORS = {
-    "comma ,": ",",
-    "semicolon ;": ";",
-    "tab": "\t",
-    "bar |": "|",
-    f"blanks {BLANKS}": BLANKS,
+    _("comma ,"): ",",
+    _("semicolon ;"): ";",
+    _("tab"): "\t",
+    _("bar |"): "|",
+    _("blanks {pattern}", pattern=BLANKS): BLANKS,
 }
-MARKS = {"point: 1.5": ".", "comma: 1,5": ","}
+MARKS = {_("point: 1.5"): ".", _("comma: 1,5"): ","}
 
 
 class Settings(TypedDict, total=False):
@@ -53,22 +53,21 @@ class FilePicker(widgets.Box):
         self._version: tuple[int, int] | None = None
         self._busy = False
 
-        self.files = widgets.Select(description="file", rows=4)
+        self.files = widgets.Select(description=_("file"), rows=4)
         self.path = widgets.Text(
-            description="or a path",
-            placeholder="type it, then press Enter",
+            description=_("or a path"),
+            placeholder=_("type it, then press Enter"),
             continuous_update=False,
         )
-        self.again = widgets.Button(description="Read again", icon="refresh")
+        self.again = widgets.Button(description=_("Read again"), icon="refresh")
         self.sep = _dropdown("sep", SEPARATORS, settings.get("sep"))
         self.decimal = _dropdown("decimal", MARKS, settings.get("decimal"))
-        self.header = _text("header", "its line, or 0 for none", settings.get("header"))
+        self.header = _text("header", _("its line, or 0 for none"), settings.get("header"))
         self.encoding = _text("encoding", AUTOMATIC, settings.get("encoding"))
         self._setting_controls = [self.sep, self.decimal, self.header, self.encoding]
         events = PageEvents()
-        which = widgets.VBox([self.files, self.path, widgets.HTML(HOW_TO_UPLOAD)]).add_class(
-            "explorer-wide"
-        )
+        hint = widgets.HTML(f'<div class="explorer-hint">{HOW_TO_UPLOAD}</div>')
+        which = widgets.VBox([self.files, self.path, hint]).add_class("explorer-wide")
         how = widgets.VBox([*self._setting_controls, self.again, events]).add_class(
             "explorer-narrow"
         )
@@ -92,7 +91,9 @@ class FilePicker(widgets.Box):
     def settings(self) -> Settings:
         line = self.header.value.strip()
         if line and not line.isdecimal():
-            raise ValueError(f"header must be the number of a line, or 0 for none, not {line!r}.")
+            raise ValueError(
+                _("header must be the number of a line, or 0 for none, not {line!r}.", line=line)
+            )
         return {
             "sep": self.sep.value or None,
             "decimal": self.decimal.value or None,

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ...locale import _
 from .analysis import Choice
 from .picker import SAMPLE, Settings
 from .report import MOST_COLUMNS
 
 FEW_NAMES = 12
 CODE = """\
-# Paste this into a cell to get the same numbers.
+# {comment}
 {imports}
 
 table = read_table({arguments})
@@ -21,8 +22,8 @@ X, y = rows[features], rows[target]
 pca = PCA({components}).fit({pca_input})
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 model = LinearRegression().fit(X_train, y_train)
-print(f"variance kept: {{pca.explained_variance_ratio_.sum():.0%}}")
-print(f"held-out R²: {{model.score(X_test, y_test):.2f}}")"""
+print(f"{kept}: {{pca.explained_variance_ratio_.sum():.0%}}")
+print(f"{score}: {{model.score(X_test, y_test):.2f}}")"""
 
 
 def recipe(path: str, settings: Settings, table: pd.DataFrame, choice: Choice) -> str:
@@ -41,6 +42,9 @@ def recipe(path: str, settings: Settings, table: pd.DataFrame, choice: Choice) -
     imports.append("from course_utils.tables import read_table")
 
     return CODE.format(
+        comment=_("Paste this into a cell to get the same numbers."),
+        kept=_("variance kept"),
+        score=_("held-out R²"),
         imports="\n".join(imports),
         arguments=", ".join(arguments),
         features=_features_line(table, choice.features),

@@ -6,6 +6,8 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from ...locale import _
+
 MOST_COLUMNS = 2000  # a list box takes time that grows with the square of its length
 MOST_NAMED = 20
 ID_NAME = re.compile(r"(?i:(^|[\W_])id($|[\W_]))|[a-z]I[dD]$|编号|序号|学号|編號")
@@ -39,18 +41,36 @@ def _labels_rows(name: str, column: pd.Series) -> bool:
 
 def report(name: str, table: pd.DataFrame, offered: list[str], labels: list[str]) -> str:
     """The notes on a table and its first rows, as HTML."""
-    lines = [f"{name}. Rows: {len(table):,}. Columns: {table.shape[1]:,}.", *table.attrs["notes"]]
+    lines = [
+        _(
+            "{name}. Rows: {rows:,}. Columns: {columns:,}.",
+            name=name,
+            rows=len(table),
+            columns=table.shape[1],
+        ),
+        *table.attrs["notes"],
+    ]
     numeric = table.select_dtypes("number").columns
     unused = [*table.columns.drop(numeric), *numeric[:MOST_COLUMNS].drop(offered)]
     if unused:
-        lines.append(f"Not numbers, so not offered below: {_listed(unused)}.")
+        lines.append(_("Not numbers, so not offered below: {names}.", names=_listed(unused)))
     if len(numeric) > MOST_COLUMNS:
-        lines.append(f"Only the first {MOST_COLUMNS:,} columns of numbers are offered below.")
+        lines.append(
+            _(
+                "Only the first {most_columns:,} columns of numbers are offered below.",
+                most_columns=MOST_COLUMNS,
+            )
+        )
     if labels:
-        lines.append(f"Like a row number or an ID, so not a feature at first: {_listed(labels)}.")
+        lines.append(
+            _(
+                "Like a row number or an ID, so not a feature at first: {names}.",
+                names=_listed(labels),
+            )
+        )
     gaps = [f"{name} ({count:,})" for name, count in table[offered].isna().sum().items() if count]
     if gaps:
-        lines.append(f"Missing values: {_listed(gaps)}.")
+        lines.append(_("Missing values: {names}.", names=_listed(gaps)))
     notes = "".join(f"<div>{escape(line)}</div>" for line in lines)
     rows = table.head(3).to_html(index=False, border=0, max_cols=30, na_rep="")
     return (

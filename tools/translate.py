@@ -1,0 +1,117 @@
+"""Bring the catalogues up to date with the English, and list what is left to translate.
+
+python tools/translate.py
+
+refresh_notebooks.py does this too, and then builds and runs each language's notebooks.
+"""
+
+import io
+import sys
+from pathlib import Path
+
+import nbformat
+from babel.messages import Catalog, extract, mofile, pofile
+from lesson_text import translate_notebook
+
+from course_utils import locale
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = ROOT / "notebooks"
+TRANSLATED = [language for language in locale.LANGUAGES if language != locale.ENGLISH]
+DOMAINS = ["helper", "lessons"]
+
+
+def english_notebooks() -> list[Path]:
+    return sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("answers/[0-9]*.ipynb")])
+
+
+def counterpart(english: Path, language: str) -> Path:
+    return NOTEBOOKS / language / english.relative_to(NOTEBOOKS)
+
+
+def messages(domain: str) -> list[tuple[str, Path]]:
+    """Each English message, with the file that it is in."""
+    found = []
+    if domain == "helper":
+        for path in sorted((ROOT / "course_utils").rglob("*.py"), key=Path.as_posix):
+            marked = extract.extract_from_file("python", path, keywords={"_": None})
+            found += [(text, path) for _, text, *_ in marked]
+        return found
+
+    def note(text: str) -> str:
+        found.append((text, path))
+        return text
+
+    for path in english_notebooks():
+        translate_notebook(nbformat.read(path, as_version=4), note)
+    return found
+
+
+def po_file(language: str, domain: str) -> Path:
+    return locale.HERE / language / "LC_MESSAGES" / f"{domain}.po"
+
+
+def read_catalogue(language: str, domain: str) -> Catalog:
+    with po_file(language, domain).open("rb") as file:
+        return pofile.read_po(file, abort_invalid=True)
+
+
+def unfinished(catalogue: Catalog) -> list[str]:
+    return [entry.id for entry in catalogue if entry.id and (entry.fuzzy or not entry.string)]
+
+
+def update(language: str, domain: str) -> Catalog:
+    """Where the English has changed, the old translation stays, marked as fuzzy."""
+    template = Catalog()
+    for text, path in messages(domain):
+        template.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)])
+    catalogue = read_catalogue(language, domain)
+    catalogue.update(template, update_creation_date=False)
+    for entry in catalogue:
+        entry.flags &= {"fuzzy"}  # Babel takes "80% of" for a format
+    with po_file(language, domain).open("wb") as file:
+        pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_previous=True)
+    return catalogue
+
+
+def compiled(catalogue: Catalog) -> bytes:
+    mofile.write_mo(file := io.BytesIO(), catalogue, use_fuzzy=False)
+    return file.getvalue()
+
+
+def update_catalogues() -> None:
+    """Exits if any translation is missing or stale."""
+    to_do = []
+    for language in TRANSLATED:
+        for domain in DOMAINS:
+            path = po_file(language, domain).relative_to(ROOT)
+            to_do += [f"{path}: {text[:70]!r}" for text in unfinished(update(language, domain))]
+        helper = compiled(read_catalogue(language, "helper"))
+        po_file(language, "helper").with_suffix(".mo").write_bytes(helper)
+    if to_do:
+        sys.exit("\n".join([*to_do, "Translate these, delete their `#, fuzzy` lines, and repeat."]))
+
+
+def translated(english: Path, catalogue: Catalog) -> nbformat.NotebookNode:
+    notebook = nbformat.read(english, as_version=4)
+    return translate_notebook(notebook, lambda text: catalogue[text].string)
+
+
+def build(language: str, originals: list[Path]) -> list[Path]:
+    """Write these notebooks in `language`, ready to be run."""
+    edition, catalogue = NOTEBOOKS / language, read_catalogue(language, "lessons")
+    fonts = (locale.HERE / "matplotlibrc").read_bytes()
+    for folder in [edition, edition / "answers"]:
+        folder.mkdir(exist_ok=True)
+        (folder / "matplotlibrc").write_bytes(fonts)
+        for notebook in folder.glob("[0-9]*.ipynb"):
+            if not (NOTEBOOKS / notebook.relative_to(edition)).exists():
+                notebook.unlink()
+    (edition / locale.MARKER).write_text(f"{language}\n", encoding="utf-8", newline="\n")
+    for english in originals:
+        nbformat.write(translated(english, catalogue), counterpart(english, language))
+    return [counterpart(english, language) for english in originals]
+
+
+if __name__ == "__main__":
+    update_catalogues()
