@@ -23,9 +23,9 @@ PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 WORD = re.compile(r"[A-Za-z]{2}")
 
 # Strings that a program reads, and a learner does not.
-TAKE_NAMES = {"exercise", "progress", "axis", "simplefilter", "yscale", "xscale", "grid"}
+TAKE_NAMES = {"exercise", "progress", "axis", "simplefilter", "yscale", "xscale", "get"}
 SETTINGS = {"aspect", "cmap", "ha", "va", "loc", "solid_capstyle", "svd_solver", "textcoords"}
-SETTINGS |= {"xscale", "yscale", "layout", "location", "xycoords", "over", "invalid", "all"}
+SETTINGS |= {"xscale", "yscale", "layout", "location", "xycoords"}
 
 
 def translate_notebook(
