@@ -85,5 +85,5 @@ def gradient_ascent(
         eta = 1 / total_variance
     require_positive("eta", eta)
 
-    w, _ = run_to_stop(ascent_steps(gradient, start, eta), summit, n_iters, epsilon)
+    w, _steps = run_to_stop(ascent_steps(gradient, start, eta), summit, n_iters, epsilon)
     return w

@@ -117,6 +117,6 @@ def stochastic_ascent(
 
     gradient = batch_gradient(variance_gradient, X, batch_size=batch_size, seed=seed)
     steps = ascent_steps(gradient, start, decaying(eta, decay))
-    for _ in range(n_iters + 1):  # the first is the start
+    for _step in range(n_iters + 1):  # the first is the start
         w = next(steps)
     return w

@@ -91,7 +91,7 @@ def best_turns(C: Array, start: Array, found: Array, noise: float) -> tuple[Arra
     Cw = C.dot(w)
     heading, last_sideways = np.zeros_like(w), np.zeros_like(w)
     last_square = math.inf
-    for _ in range(BUDGET):
+    for _step in range(BUDGET):
         variance = w.dot(Cw)
         sideways = unexplored(Cw - variance * w)  # half the gradient, less its outward part
         square = sideways.dot(sideways)

@@ -48,7 +48,7 @@ class Stop:
     def repeat(
         self, step: Gradient, score: Score, point: Array, n_iters: float, epsilon: float
     ) -> Array:
-        for _ in range(int(n_iters)):
+        for _step in range(int(n_iters)):
             last, point = point, step(point)
             if self.change(score, last, point) < epsilon:
                 return point if self.keeps_last_step else last

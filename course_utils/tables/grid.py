@@ -89,7 +89,7 @@ class Grid:
         """The last rows that are not empty, from `earliest` at the soonest."""
         place = start = len(self.text.rstrip())
         quotes = 0
-        for _ in range(TAIL_LINES):
+        for _line in range(TAIL_LINES):
             line_break = self.text.rfind("\n", 0, place)
             if line_break < earliest:
                 start = earliest

@@ -26,7 +26,7 @@ MEANS = re.compile(r"\b(means?|averages?|avg|mittelwert|moyenne)\b|平均", re.I
 def summary_rows(table: pd.DataFrame, last_rows: list[Row], notes: list[str]) -> list[Row]:
     """Those of the last rows that only sum up the others. Each gets a note."""
     numbers = table.iloc[:, :ENOUGH_COLUMNS].select_dtypes("number")
-    columns = [column.to_numpy(dtype=float) for _, column in numbers.items()]
+    columns = [column.to_numpy(dtype=float) for _name, column in numbers.items()]
     for count in (2, 1):  # a row of sums and a row of means, or just one
         rows = last_rows[-count:]
         if len(last_rows) < count or len(table) < count + 2:

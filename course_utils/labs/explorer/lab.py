@@ -129,7 +129,7 @@ class Explorer:
         self._busy = False
         self._analyse()
 
-    def _analyse(self, _: object = None) -> None:
+    def _analyse(self, change: object = None) -> None:
         if self._busy:
             return
         if len(self.target.options) < 2:
