@@ -1,7 +1,6 @@
 """The drawing boilerplate of the lessons, and the colours that they all share."""
 
 import io
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
@@ -48,8 +47,6 @@ ON_WHITE: dict[Any, str] = {
     "axes.labelcolor": "black",
     "text.color": "black",
 }
-
-CHINESE = re.compile("[\u4e00-\u9fff]")
 
 fonts.fall_back_on_chinese_font()
 
@@ -155,7 +152,7 @@ def render(ax: Axes) -> FigureCanvasAgg:
         _ink_for_white_paper(figure)
     if fonts.chinese_font() is None:
         words = "".join(text.get_text() for text in figure.findobj(Text))
-        if CHINESE.search(words):
+        if fonts.CHINESE.search(words):
             fonts.say_what_to_install()
     if engine := figure.get_layout_engine():
         engine.execute(figure)  # with equal aspects, one pass can clip a title

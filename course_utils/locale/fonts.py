@@ -1,6 +1,7 @@
 """A font for Chinese, behind matplotlib's own. `matplotlibrc` lists those that systems ship."""
 
 import functools
+import re
 import sys
 import warnings
 
@@ -8,6 +9,8 @@ import matplotlib
 from matplotlib import font_manager
 
 from . import HERE, _
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 @functools.cache
