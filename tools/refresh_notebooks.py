@@ -24,12 +24,12 @@ KEPT = {"tags", "jupyter"}  # of a cell's metadata; the second says that its cod
 CAPTION = re.compile(r"<small><i>(.*?)</i></small>")
 
 
-def replace_widgets(notebook: nbformat.NotebookNode) -> None:
+def replace_widgets(notebook: nbformat.NotebookNode, line: str) -> None:
     """Put a line of text in place of each dead widget, as LaTeX, which nbval does not compare."""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("data", {}).pop(WIDGET, None):
-                output.data["text/latex"] = r"$\textsf{Run this cell to get its sliders.}$"
+                output.data["text/latex"] = rf"$\textsf{{{line}}}$"
 
 
 def describe_plots(notebook: nbformat.NotebookNode) -> None:
@@ -41,14 +41,14 @@ def describe_plots(notebook: nbformat.NotebookNode) -> None:
                     output.metadata["image/png"] = {"alt": caption[1]}
 
 
-def refresh(path: Path) -> None:
+def refresh(path: Path, no_sliders: str = translate.NO_SLIDERS) -> None:
     notebook = nbformat.read(path, as_version=4)
     quiet = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **quiet)
     client.widget_registry = {}  # what `interact` draws then stays in the cell, as under nbval
     client.execute()
     keep_pictures(notebook)
-    replace_widgets(notebook)
+    replace_widgets(notebook, no_sliders)
     describe_plots(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
@@ -65,8 +65,9 @@ def main() -> None:
     if originals := [path for path in chosen if path in course]:
         translate.update_catalogues()
         for language in translate.TRANSLATED:
+            no_sliders = translate.read_catalogue(language, "lessons")[translate.NO_SLIDERS].string
             for path in translate.build(language, originals):
-                refresh(path)
+                refresh(path, no_sliders)
 
 
 if __name__ == "__main__":

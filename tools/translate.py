@@ -14,11 +14,14 @@ from babel.messages import Catalog, extract, mofile, pofile
 from lesson_text import translate_notebook
 
 from course_utils import locale
+from course_utils.exercises import listing
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 TRANSLATED = [language for language in locale.LANGUAGES if language != locale.ENGLISH]
 DOMAINS = ["helper", "lessons"]
+SOLUTIONS = ROOT / "course_utils/exercises/solutions.py"  # learners read its comments
+NO_SLIDERS = "Run this cell to get its sliders."  # refresh_notebooks.py adds it to outputs
 
 
 def english_notebooks() -> list[Path]:
@@ -36,7 +39,8 @@ def messages(domain: str) -> list[tuple[str, Path]]:
         for path in sorted((ROOT / "course_utils").rglob("*.py"), key=Path.as_posix):
             marked = extract.extract_from_file("python", path, keywords={"_": None})
             found += [(text, path) for _, text, *_ in marked]
-        return found
+        comments = listing.COMMENT.findall(SOLUTIONS.read_text(encoding="utf-8"))
+        return found + [(text, SOLUTIONS) for text in comments]
 
     def note(text: str) -> str:
         found.append((text, path))
@@ -44,7 +48,7 @@ def messages(domain: str) -> list[tuple[str, Path]]:
 
     for path in english_notebooks():
         translate_notebook(nbformat.read(path, as_version=4), note)
-    return found
+    return [*found, (NO_SLIDERS, ROOT / "tools/translate.py")]
 
 
 def po_file(language: str, domain: str) -> Path:

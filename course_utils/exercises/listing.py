@@ -3,8 +3,13 @@
 import ast
 import inspect
 import re
+import re
 import textwrap
 from typing import Any
+
+from ..locale import _
+
+COMMENT = re.compile(r"(?<=  # ).*")
 
 
 def source(definition: Any, name: str = "") -> str:
@@ -21,4 +26,4 @@ def source(definition: Any, name: str = "") -> str:
     code = re.sub(r"\(\n +(.*)\n *\):", r"(\1):", code)  # without its types, a def fits one line
     if name:
         code = code.replace(f" {definition.__name__}", f" {name}", 1)
-    return code
+    return COMMENT.sub(lambda comment: _(comment[0]), code)
