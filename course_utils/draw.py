@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ._arrays import Array
-from .locale import fonts
+from .locale import _, fonts
 from .scene.geometry import angle as angle
 from .scene.geometry import arrow_points as arrow_points
 from .scene.geometry import contour_levels
@@ -108,7 +108,7 @@ def contours(ax: Axes, grid: Array, heights: Array, levels: Array) -> None:
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     """Contours of the mean squared error over two parameters. Returns the lowest point."""
     best = np.linalg.lstsq(X_b, y)[0]
-    ax.set(aspect="equal", **{"xlabel": "θ₀ (intercept)", "ylabel": "θ₁ (slope)"} | settings)
+    ax.set(aspect="equal", **{"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")} | settings)
     grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
     away = grid.T - best
     least = float(np.mean((X_b @ best - y) ** 2))

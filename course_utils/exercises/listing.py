@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-import re
 import textwrap
 from typing import Any
 

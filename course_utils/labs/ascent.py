@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from .. import draw, live
 from .._arrays import Array
+from ..locale import _
 from ..scene.geometry import CIRCLE
 from . import figures
 from .models.ascent import MOST, Ascent, Noise
 
-ALT = "The direction w over the cloud, its steps round the unit circle, and f at each step."
-TITLE = "w turns towards the spread"
+ALT = _("The direction w over the cloud, its steps round the unit circle, and f at each step.")
+TITLE = _("w turns towards the spread")
 
 
 def ascent_lab(
@@ -26,10 +27,10 @@ def ascent_lab(
     draw.dots(plane, model.dots, ms=3.5)
     looks = _looks(plane, circle, curve, highest=1.12 * model.climb.goal.best)
     if model.columns > 2:
-        plane.set(xlabel="first component", ylabel="second component")
-        circle.set(xlabel="w along the first", ylabel="w along the second")
+        plane.set(xlabel=_("first component"), ylabel=_("second component"))
+        circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))
     if gradient is not None:
-        figures.key(curve, 1, 0.24, {"our gradient": draw.ANSWER, "yours": draw.YOURS})
+        figures.key(curve, 1, 0.24, {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS})
     return live.ModelLab(model, ALT, looks)
 
 
@@ -43,11 +44,11 @@ def noise_lab() -> live.ModelLab:
 
 
 def _looks(plane: Axes, circle: Axes, curve: Axes, highest: float) -> dict[str, live.Look]:
-    draw.plane(circle, 1.25, title="Steps end on the unit circle", xlabel="w₁", ylabel="w₂")
+    draw.plane(circle, 1.25, title=_("Steps end on the unit circle"), xlabel="w₁", ylabel="w₂")
     draw.path(circle, CIRCLE, draw.GUIDE, lw=0.8)
-    figures.step_axis(curve, MOST, title="f climbs, then levels off", ylabel="f(w)")
+    figures.step_axis(curve, MOST, title=_("f climbs, then levels off"), ylabel="f(w)")
     curve.set_ylim(0, highest)
-    figures.note(curve, 1, 0.08, "dashed: the best", draw.BEST)
+    figures.note(curve, 1, 0.08, _("dashed: the best"), draw.BEST)
     return {
         "best line": live.layer(plane, draw.BEST, lw=1, dashed=True),
         "line": live.layer(plane, draw.ANSWER, lw=2),

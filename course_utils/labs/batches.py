@@ -3,11 +3,12 @@
 from matplotlib.axes import Axes
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.batches import FLOOR, BatchAscent, BatchDescent
 
-ALT = "The paths of mini-batch and whole-batch steps, and their error against the rows read."
-RUNNERS = {"mini-batch": draw.ANSWER, "all 100 rows each step": draw.OTHER}
+ALT = _("The paths of mini-batch and whole-batch steps, and their error against the rows read.")
+RUNNERS = {_("mini-batch"): draw.ANSWER, _("all 100 rows each step"): draw.OTHER}
 
 
 def batch_descent_lab() -> live.ModelLab:
@@ -15,7 +16,7 @@ def batch_descent_lab() -> live.ModelLab:
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
     figures.bowl_contours(valley, model.valley.loss, model.valley.best, model.limits)
-    valley.set(title="Small batches stagger", xlabel="θ₀ (intercept)", ylabel="θ₁ (slope)")
+    valley.set(title=_("Small batches stagger"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),
@@ -23,7 +24,7 @@ def batch_descent_lab() -> live.ModelLab:
         "now": live.layer(valley, draw.ANSWER, ms=7),
         "start": live.handle(valley, draw.BEST),
     }
-    looks |= _race(curve, "loss above the least", highest=1e4)
+    looks |= _race(curve, _("loss above the least"), highest=1e4)
     figures.key(curve, 1, 0.95, RUNNERS)
     return live.ModelLab(model, ALT, looks)
 
@@ -32,11 +33,11 @@ def batch_ascent_lab() -> live.ModelLab:
     """Lesson 03's ascent, a few rows at a time: Oja's rule."""
     model = BatchAscent()
     plane, turning, curve = figures.panels(3.1, 3.1, 3.1)
-    draw.plane(plane, model.reach, title="The latest batch pulls w")
+    draw.plane(plane, model.reach, title=_("The latest batch pulls w"))
     draw.dots(plane, model.X, ms=3)
     draw.line(plane, model.best, draw.BEST, ls="--", lw=1)
     best = draw.angle(model.best)
-    _rows_axis(turning, title="w wobbles about the best", ylabel="angle of w (degrees)")
+    _rows_axis(turning, title=_("w wobbles about the best"), ylabel=_("angle of w (degrees)"))
     turning.set_ylim(best - 92, best + 92)
     turning.axhline(best, color=draw.BEST, ls="--", lw=1)
     figures.key(turning, 1, 0.14, RUNNERS)
@@ -49,18 +50,18 @@ def batch_ascent_lab() -> live.ModelLab:
         "whole turning": live.layer(turning, draw.OTHER, lw=1.3, ms=4.5),
         "turning ticks": live.label(turning, draw.BEST),
     }
-    looks |= _race(curve, "variance short of the most", highest=5e3)
+    looks |= _race(curve, _("variance short of the most"), highest=5e3)
     return live.ModelLab(model, ALT, looks)
 
 
 def _rows_axis(ax: Axes, **settings: str) -> None:
     """It runs from no rows to all that are read, so its numbers are the model's to give."""
-    ax.set(xlim=(-0.02, 1.1), xticks=[0, 0.5, 1], xlabel="rows read", **settings)
+    ax.set(xlim=(-0.02, 1.1), xticks=[0, 0.5, 1], xlabel=_("rows read"), **settings)
     ax.tick_params(axis="x", labelcolor="none")
 
 
 def _race(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
-    _rows_axis(ax, title="The same rows, spent two ways", ylabel=ylabel, yscale="log")
+    _rows_axis(ax, title=_("The same rows, spent two ways"), ylabel=ylabel, yscale="log")
     ax.set_ylim(FLOOR / 2, highest)
     ax.minorticks_off()
     return {

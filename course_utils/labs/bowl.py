@@ -3,6 +3,7 @@
 from numpy.typing import ArrayLike
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .descent import valley_panel
 from .models.bowl import Bowl
@@ -12,9 +13,9 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
     """Turn the bowl of the loss, with the path on it and its contours beneath. X has one column."""
     model = Bowl(*figures.line_or(X, y))
     scene, valley = figures.panels(4, 3.5, height=3.4)
-    figures.stage(scene, "The loss is the height of a bowl", reach=1.35)
+    figures.stage(scene, _("The loss is the height of a bowl"), reach=1.35)
     scene.set_xlim(-1.6, 1.6)
-    valley_panel(valley, model.flat, "Its middle, from above")
+    valley_panel(valley, model.flat, _("Its middle, from above"))
     looks = {
         "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),
         "contours": live.layer(scene, draw.GUIDE, lw=0.7),
@@ -29,5 +30,5 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
         "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
         "start": live.handle(valley),
     }
-    alt = "The loss as a bowl with the path of descent on it, and the same path on its contours."
+    alt = _("The loss as a bowl with the path of descent on it, and the same path on its contours.")
     return live.ModelLab(model, alt, looks)

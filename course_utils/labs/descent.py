@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from .. import draw, live
 from .._arrays import Array
+from ..locale import _
 from . import figures
 from .models.data import span
 from .models.descent import MOST, Descent
 
-ALT = "The line on the data, the path over the contours of the loss, and the loss at each step."
+ALT = _("The line on the data, the path over the contours of the loss, and the loss at each step.")
 
 
 def descent_lab(
@@ -35,15 +36,15 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
     ylim = span(np.append(ys, 0) if np.abs(ys).min() < 2 * np.ptp(ys) else ys, margin=0.1)
     if model.features == 1:
         draw.dots(fit, model.dots)
-        fit.set(title="The line finds the data", xlabel=x_name, ylabel=y_name, xlim=model.ends)
+        fit.set(title=_("The line finds the data"), xlabel=x_name, ylabel=y_name, xlim=model.ends)
         ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
     else:
         draw.path(fit, np.repeat(ylim, 2), draw.BEST, ls="--", lw=1)
-        fit.set(title="Predictions near the diagonal", xlabel=y_name, ylabel="prediction")
+        fit.set(title=_("Predictions near the diagonal"), xlabel=y_name, ylabel=_("prediction"))
         fit.set_xlim(ylim)
         ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)
     fit.set_ylim(ylim)
-    valley_panel(valley, model, "θ walks down the valley")
+    valley_panel(valley, model, _("θ walks down the valley"))
     _loss_panel(curve, model)
     return {
         "your fit": yours,
@@ -64,19 +65,19 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
 
     figures.bowl_contours(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
     if model.features == 1:
-        ax.set(xlabel="θ₀ (intercept)", ylabel="θ₁ (slope)")
+        ax.set(xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
     else:
-        ax.set(xlabel="θ, the steepest way", ylabel="θ, the rest of the way")
+        ax.set(xlabel=_("θ, the steepest way"), ylabel=_("θ, the rest of the way"))
 
 
 def _loss_panel(ax: Axes, model: Descent) -> None:
-    figures.step_axis(ax, MOST, title="Does the loss fall?", ylabel="J(θ)", yscale="log")
+    figures.step_axis(ax, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", yscale="log")
     at_zero = max(float(model.valley.b @ model.valley.b), model.valley.goal.unit)
     ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
     if model.floor == model.valley.least:  # a perfect fit's loss of 0 has no place on this scale
         ax.axhline(model.floor, color=draw.BEST, ls="--", lw=1)
-        figures.note(ax, 1, 0.05, "the least possible", draw.BEST)
+        figures.note(ax, 1, 0.05, _("the least possible"), draw.BEST)
     if model.gradient is not None:
-        figures.key(ax, 1, 0.94, {"our gradient": draw.ANSWER, "yours": draw.YOURS})
+        figures.key(ax, 1, 0.94, {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS})

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.difference import Difference
 
@@ -14,16 +15,16 @@ def difference_lab() -> live.ModelLab:
     x = np.linspace(*model.xlim, 100)
     chord.plot(x, x**3, color=draw.OTHER)
     chord.plot(x, 3 * x - 2, color=draw.BEST, ls="--", lw=1)
-    chord.text(-0.1, 7.3, "true slope at x = 1: 3", color=draw.BEST, size=9, va="center")
-    chord.set(title="A wide nudge tilts the cubic's chord", xlabel="x", ylabel="x³")
+    chord.text(-0.1, 7.3, _("true slope at x = 1: 3"), color=draw.BEST, size=9, va="center")
+    chord.set(title=_("A wide nudge tilts the cubic's chord"), xlabel="x", ylabel="x³")
     chord.set(xlim=model.xlim, ylim=(-2, 9))
     nudges = model.controls["epsilon"].notches()
     of_f, of_cubic = np.transpose([model.errors(epsilon) for epsilon in nudges])
     error.loglog(nudges, of_f, color=draw.ANSWER)
     error.loglog(nudges, of_cubic, color=draw.OTHER, ls="--")
-    figures.note(error, 0.8, 0.88, "x³, a cubic", draw.OTHER)
-    figures.note(error, 0.7, 0.1, "f, a quadratic", draw.ANSWER)
-    error.set(title="Too small a nudge is bad for both", ylabel="relative error of the slope")
+    figures.note(error, 0.8, 0.88, _("x³, a cubic"), draw.OTHER)
+    figures.note(error, 0.7, 0.1, _("f, a quadratic"), draw.ANSWER)
+    error.set(title=_("Too small a nudge is bad for both"), ylabel=_("relative error of the slope"))
     error.set(xlabel="epsilon", xlim=(4e-15, 3), ylim=(2e-17, 3))
     looks = {
         "chord": live.layer(chord, draw.GRADIENT, lw=1.5),
@@ -32,5 +33,5 @@ def difference_lab() -> live.ModelLab:
         "of f": live.layer(error, draw.ANSWER, ms=9),
         "of the cubic": live.layer(error, draw.OTHER, ms=9),
     }
-    alt = "A chord across a cubic, and the error of a measured slope for each size of nudge."
+    alt = _("A chord across a cubic, and the error of a measured slope for each size of nudge.")
     return live.ModelLab(model, alt, looks)

@@ -6,6 +6,7 @@ from sklearn.datasets import load_digits
 
 from .. import draw, live
 from ..estimators import PCA
+from ..locale import _
 from ..scene.overlay import Style
 from .models.digits import DARKEST, DROP, PITCH, Digits
 
@@ -39,9 +40,9 @@ def digits_lab(with_noise: bool = True) -> live.ModelLab:
                 ax,
                 Style(grey, dot=PIXEL, cap="square", crisp=True),
             )
-    axes[0].text(0, -2, "As given: 64 numbers each", size=10)
-    axes[0].text(0, DROP - 2, "Rebuilt from k numbers each", size=10)
-    return live.ModelLab(model, "Ten handwritten digits, and their rebuilt copies.", looks)
+    axes[0].text(0, -2, _("As given: 64 numbers each"), size=10)
+    axes[0].text(0, DROP - 2, _("Rebuilt from k numbers each"), size=10)
+    return live.ModelLab(model, _("Ten handwritten digits, and their rebuilt copies."), looks)
 
 
 def _clearest(images: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .. import draw
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
+from ..locale import _
 from ..scene.geometry import contour_levels
 from .models.runs import Limits, Objective
 
@@ -28,7 +29,7 @@ def step_axis(ax: Axes, most: int, **settings: Any) -> None:
     """An axis of steps that gives the first ten as much room as the next ninety."""
     ax.set_xscale("function", functions=(np.log1p, np.expm1))
     ticks = [tick for tick in (0, 1, 10, 100, 1000) if tick <= most]
-    ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel="step (log scale)", **settings)
+    ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel=_("step (log scale)"), **settings)
 
 
 def note(ax: Axes, x: float, y: float, text: str, color: str, **style: Any) -> None:
@@ -58,7 +59,7 @@ def stage(ax: Axes, title: str, reach: float) -> None:
     """A bare square for a scene in three dimensions."""
     ax.set(title=title, aspect="equal", xlim=(-reach, reach), ylim=(-reach, reach))
     ax.set_axis_off()
-    note(ax, 0, 0.02, "↻ drag to turn", draw.NOTE)
+    note(ax, 0, 0.02, _("↻ drag to turn"), draw.NOTE)
 
 
 def cloud_or(X: ArrayLike | None) -> Array:
@@ -69,17 +70,21 @@ def line_or(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array]:
     if X is None and y is None:
         return noisy_line()
     if X is None or y is None:
-        raise ValueError("Pass both X and y, or neither.")
+        raise ValueError(_("Pass both X and y, or neither."))
     return floats("X", X), floats("y", y)
 
 
 def names(data: object, otherwise: Sequence[str]) -> list[str]:
-    """Axis labels: the names of a DataFrame's columns or of a Series, where the font has them."""
+    """Axis labels: the names of a DataFrame's columns or of a Series, where a font has them."""
     given = list(getattr(data, "columns", [getattr(data, "name", None)]))
-    font = get_font(findfont(FontProperties()))
+    families = [FontProperties(family=[family]) for family in FontProperties().get_family()]
+    fonts = [get_font(findfont(family)) for family in families]
+
+    def has_glyph(letter: str) -> bool:
+        return any(font.get_char_index(ord(letter)) for font in fonts)
+
     if len(given) != len(otherwise) or not all(
-        isinstance(name, str) and all(font.get_char_index(ord(letter)) for letter in name)
-        for name in given
+        isinstance(name, str) and all(map(has_glyph, name)) for name in given
     ):
         return list(otherwise)
     return [name[:30].replace("$", r"\$") for name in given]

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import draw, live
 from .._arrays import Array
+from ..locale import _
 from . import figures
 from .models.data import span
 from .models.loss import MOST, Loss
@@ -28,7 +29,9 @@ def loss_lab(
     land = model.land
     valley, curve = figures.panels(4, 3.6, height=3.2)
     aspect = "equal" if 0.5 < land.sides[0] / land.sides[1] < 2 else "auto"
-    valley.set(title="Drag the start: where does it end?", xlabel="θ₀", ylabel="θ₁", aspect=aspect)
+    valley.set(
+        title=_("Drag the start: where does it end?"), xlabel="θ₀", ylabel="θ₁", aspect=aspect
+    )
     valley.set(xlim=model.limits[0], ylim=model.limits[1])
     levels = _rounded(np.nanquantile(land.heights, AREAS))
     bands = np.unique([land.lowest, *levels, land.highest])
@@ -37,17 +40,17 @@ def loss_lab(
     draw.contours(valley, land.grid, land.heights, levels)
     shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), model.at_start])
     figures.step_axis(
-        curve, MOST, title="Does the loss fall?", ylabel="J(θ)", ylim=span(shown, 0.1)
+        curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=span(shown, 0.1)
     )
     curve.axhline(land.lowest, color=draw.BEST, ls="--", lw=1)
-    figures.note(curve, 0.02, 0.04, "the lowest in the picture", draw.BEST)
+    figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),
         "now": live.layer(valley, draw.ANSWER, ms=7),
         "start": live.handle(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.5),
     }
-    alt = "The path of descent over the contours of the loss, and the loss at each step."
+    alt = _("The path of descent over the contours of the loss, and the loss at each step.")
     return live.ModelLab(model, alt, looks)
 
 

@@ -1,6 +1,7 @@
 """Lesson 06: plain descent races momentum down a valley."""
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.momentum import FLOOR, MOST, Momentum
 
@@ -9,11 +10,13 @@ def momentum_lab() -> live.ModelLab:
     """Two runners leave a start that you can drag."""
     model = Momentum()
     valley, curve = figures.panels(4.2, 3.8)
-    draw.plane(valley, title="Two runners, one eta", xlabel="along", ylabel="across")
+    draw.plane(valley, title=_("Two runners, one eta"), xlabel=_("along"), ylabel=_("across"))
     valley.set(xlim=model.limits[0], ylim=model.limits[1])
-    figures.step_axis(curve, MOST, title="Who reaches the floor first?", ylabel="loss")
+    figures.step_axis(curve, MOST, title=_("Who reaches the floor first?"), ylabel=_("loss"))
     curve.set(yscale="log", ylim=(FLOOR / 2, 1e3))
-    figures.key(curve, 0.03, 0.16, {"plain descent": draw.ANSWER, "with momentum": draw.OTHER})
+    figures.key(
+        curve, 0.03, 0.16, {_("plain descent"): draw.ANSWER, _("with momentum"): draw.OTHER}
+    )
     looks = {
         "contours": live.layer(valley, draw.GUIDE, lw=0.7),
         "values": live.label(valley, draw.NOTE, size=8),
@@ -23,5 +26,5 @@ def momentum_lab() -> live.ModelLab:
         "plain curve": live.layer(curve, draw.ANSWER, lw=1.5),
         "heavy curve": live.layer(curve, draw.OTHER, lw=0.9),
     }
-    alt = "Plain descent and descent with momentum in a narrow valley, and the loss of each."
+    alt = _("Plain descent and descent with momentum in a narrow valley, and the loss of each.")
     return live.ModelLab(model, alt, looks)

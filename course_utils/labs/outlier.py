@@ -3,6 +3,7 @@
 from numpy.typing import ArrayLike
 
 from .. import draw, live
+from ..locale import _
 from ..scene.geometry import SQUARE
 from . import figures
 from .models.outlier import Outlier
@@ -12,18 +13,18 @@ def outlier_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """Drag one extra point away from the demeaned cloud."""
     model = Outlier(figures.cloud_or(X))
     wide, close = figures.panels(3.7, 3.7, height=3.4)
-    figures.plane(wide, 1.05 * model.furthest, X, "From afar: drag the outlier")
-    figures.plane(close, model.reach, X, "Close up: the line leaves the cloud")
+    figures.plane(wide, 1.05 * model.furthest, X, _("From afar: drag the outlier"))
+    figures.plane(close, model.reach, X, _("Close up: the line leaves the cloud"))
     for ax, size in [(wide, 1.5), (close, 4)]:
         draw.dots(ax, model.dots, ms=size)
         draw.line(ax, model.reach * model.without, draw.BEST, ls="--", lw=1)
     draw.path(wide, model.reach * SQUARE, draw.NOTE, lw=0.6)
-    figures.key(close, 0.99, 0.12, {"with the outlier": draw.ANSWER, "without": draw.BEST})
+    figures.key(close, 0.99, 0.12, {_("with the outlier"): draw.ANSWER, _("without"): draw.BEST})
     looks = {
         "line": live.layer(wide, draw.ANSWER, lw=1.5),
         "outlier": live.handle(wide, draw.OTHER),
         "close line": live.layer(close, draw.ANSWER, lw=2),
         "close outlier": live.layer(close, draw.OTHER, ms=7),
     }
-    alt = "A cloud and one outlier, from afar and close up, with the first component."
+    alt = _("A cloud and one outlier, from afar and close up, with the first component.")
     return live.ModelLab(model, alt, looks)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.parabola import Knobs, Parabola
 
@@ -14,34 +15,38 @@ def parabola_lab() -> live.ModelLab:
     xlim, ylim = model.limits
     thetas = np.linspace(*xlim, 200)
     bowl.plot(thetas, model.J(thetas[:, None]), color=draw.GUIDE)
-    bowl.set(title="Each step follows the slope", xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim)
-    figures.note(bowl, 0.5, 0.93, "drag the ring to move the start", draw.NOTE, ha="center")
+    bowl.set(
+        title=_("Each step follows the slope"), xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim
+    )
+    figures.note(bowl, 0.5, 0.93, _("drag the ring to move the start"), draw.NOTE, ha="center")
     history.axhline(3, color=draw.BEST, ls="--", lw=1)
-    history.set(title="Does θ settle at 3?", xlabel="step", ylabel="θ", xlim=(0, 60), ylim=xlim)
-    figures.note(history, 1, 0.55, "the bottom, θ = 3", draw.BEST)
+    history.set(
+        title=_("Does θ settle at 3?"), xlabel=_("step"), ylabel="θ", xlim=(0, 60), ylim=xlim
+    )
+    figures.note(history, 1, 0.55, _("the bottom, θ = 3"), draw.BEST)
     looks = {
         "path": live.layer(bowl, draw.ANSWER, lw=1.3, ms=3.5),
         "now": live.layer(bowl, draw.ANSWER, ms=8),
         "start": live.handle(bowl),
         "history": live.layer(history, draw.ANSWER, lw=1.3, ms=3),
     }
-    return live.ModelLab(model, "Steps down a parabola, and theta at each step.", looks)
+    return live.ModelLab(model, _("Steps down a parabola, and theta at each step."), looks)
 
 
 def knobs_lab() -> live.ModelLab:
     """Walk down J(a, b) = (a - 3)^2 + 3 (b - 2)^2, from a start that you can drag."""
     model = Knobs()
     valley, curve = figures.panels(3.9, 3.6)
-    title = "Steps cross the contours squarely"
+    title = _("Steps cross the contours squarely")
     figures.bowl_contours(
         valley, model.J, model.best, model.limits, title=title, xlabel="a", ylabel="b"
     )
-    figures.step_axis(curve, 100, title="Does the loss fall?", ylabel="J(a, b)", ylim=(-1, 45))
+    figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
         "now": live.layer(valley, draw.ANSWER, ms=7),
         "start": live.handle(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.3, ms=3),
     }
-    alt = "Steps over the contours of a bowl with two knobs, and the loss at each step."
+    alt = _("Steps over the contours of a bowl with two knobs, and the loss at each step.")
     return live.ModelLab(model, alt, looks)

@@ -1,6 +1,7 @@
 """Lesson 08: a cloud in three dimensions, its best plane, and the points' shadows on it."""
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.plane import SIDES, Plane
 
@@ -9,10 +10,10 @@ def plane_lab() -> live.ModelLab:
     """Turn the cloud until you see the most of it, and flatten it onto its best plane."""
     model = Plane()
     scene, flat = figures.panels(4, 3.7, height=3.5)
-    figures.stage(scene, "Three numbers for each point", model.reach)
+    figures.stage(scene, _("Three numbers for each point"), model.reach)
     scene.set_xlim(-1.15 * model.reach, 1.15 * model.reach)
-    draw.plane(flat, title="Two numbers for each shadow")
-    flat.set(xlabel="first component", ylabel="second component")
+    draw.plane(flat, title=_("Two numbers for each shadow"))
+    flat.set(xlabel=_("first component"), ylabel=_("second component"))
     flat.set(xlim=(-1.1 * SIDES[0], 1.1 * SIDES[0]), ylim=(-1.2 * SIDES[1], 1.2 * SIDES[1]))
     draw.dots(flat, model.scores, draw.ANSWER)
     looks = {
@@ -27,5 +28,7 @@ def plane_lab() -> live.ModelLab:
         "names": live.label(scene, draw.BEST, size=10),
         "view": live.handle(scene),
     }
-    alt = "A cloud in three dimensions with its best plane, and the points' shadows on that plane."
+    alt = _(
+        "A cloud in three dimensions with its best plane, and the points' shadows on that plane."
+    )
     return live.ModelLab(model, alt, looks)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.points import Points
 
@@ -13,13 +14,15 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
     model = Points(*figures.line_or(X, y))
     fit, valley = figures.panels(3.9, 3.9, height=3.3)
     (xlabel,), (ylabel,) = figures.names(X, ["x"]), figures.names(y, ["y"])
-    fit.set(title="Drag any point", xlabel=xlabel, ylabel=ylabel)
+    fit.set(title=_("Drag any point"), xlabel=xlabel, ylabel=ylabel)
     fit.set(xlim=model.limits[0], ylim=model.limits[1])
     intercept, slope = model.first.best
     first_line = np.column_stack([model.ends, intercept + slope * model.ends])
     draw.path(fit, first_line, draw.BEST, ls="--", lw=1)
-    figures.key(fit, 0.03, 0.95, {"the best line": draw.ANSWER, "where it began": draw.BEST})
-    valley.set(title="The data shape the valley", xlabel="θ₀ (intercept)", ylabel="θ₁ (slope)")
+    figures.key(fit, 0.03, 0.95, {_("the best line"): draw.ANSWER, _("where it began"): draw.BEST})
+    valley.set(
+        title=_("The data shape the valley"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)")
+    )
     valley.set(xlim=model.window[0], ylim=model.window[1])
     draw.dots(valley, model.first.best, draw.BEST, marker="+", ms=12, mew=1.2)
     looks = {
@@ -30,5 +33,5 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
         "values": live.label(valley, draw.NOTE, size=8),
         "lowest": live.layer(valley, draw.ANSWER, ms=7),
     }
-    alt = "A few data points with their best line, and the contours of the loss that they make."
+    alt = _("A few data points with their best line, and the contours of the loss that they make.")
     return live.ModelLab(model, alt, looks)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import draw, live
+from ..locale import _
 from . import figures
 from .models.projection import Projection
 
@@ -12,15 +13,20 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """The cloud's shadows on the line along w, and the variance kept and lost at every angle."""
     model = Projection(figures.cloud_or(X))
     plane, curve = figures.panels(3.7, 4, height=3.4)
-    figures.plane(plane, model.reach, X, "Each point drops onto the line along w")
+    figures.plane(plane, model.reach, X, _("Each point drops onto the line along w"))
     draw.dots(plane, model.dots)
     angles = np.arange(361)
     kept = model.f(draw.unit(angles))
     curve.plot(angles, kept, color=draw.ANSWER)
     curve.plot(angles, model.total - kept, color=draw.GUIDE, ls="--")
-    curve.set(title="Most kept is least lost", xlabel="angle of w (degrees)", ylabel="variance")
+    curve.set(
+        title=_("Most kept is least lost"), xlabel=_("angle of w (degrees)"), ylabel=_("variance")
+    )
     curve.set(xlim=(-8, 368), ylim=(0, 1.12 * model.total), xticks=range(0, 361, 90))
-    for name, color, heights in [("kept: f(w)", draw.ANSWER, kept), ("lost", draw.NOTE, -kept)]:
+    for name, color, heights in [
+        (_("kept: f(w)"), draw.ANSWER, kept),
+        (_("lost"), draw.NOTE, -kept),
+    ]:
         peak = 90 + int(np.argmax(heights[90:270]))
         curve.text(peak, kept.max() + 0.04 * model.total, name, color=color, ha="center", size=9)
     looks = {
@@ -33,5 +39,5 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
         "lost": live.layer(curve, draw.GUIDE, ms=9),
         "kept": live.layer(curve, draw.ANSWER, ms=9),
     }
-    alt = "The cloud projected onto a line, and the variance kept and lost at each angle."
+    alt = _("The cloud projected onto a line, and the variance kept and lost at each angle.")
     return live.ModelLab(model, alt, looks)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from .. import draw
+from ..locale import _
 from ..scene.layout import Frame, Scene
 from ..scene.overlay import Shape
 from . import still
@@ -28,8 +29,12 @@ class Lab(BaseLab):
         for name, slider in sliders.items():
             if not isinstance(slider, widgets.ValueWidget):
                 raise TypeError(
-                    f"{name} must be a widget with a value, such as live.slider(...), "
-                    f"not {type(slider).__name__}."
+                    _(
+                        "{name} must be a widget with a value, such as live.slider(...), not "
+                        "{kind}.",
+                        name=name,
+                        kind=type(slider).__name__,
+                    )
                 )
         figure: Any = ax.figure
         self._figure, self._update = figure, update
@@ -39,7 +44,7 @@ class Lab(BaseLab):
         png = still.picture(figure)
         record(figure)  # refuse what cannot be drawn, before there is a widget to leave behind
         controls = {name: found for name, s in sliders.items() if (found := control_of(s))}
-        _, height = figure.canvas.get_width_height()
+        _width, height = figure.canvas.get_width_height()
         scene = Scene(alt, height, still.strips(figure), controls=controls)
         FigureCanvasAgg(figure)  # a fresh canvas lets go of the pixels
         super().__init__(scene, png, sliders)

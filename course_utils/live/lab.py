@@ -9,7 +9,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..scene.controls import Control
+from ..locale import _
+from ..scene.controls import NAMES, Control
 from ..scene.layout import Frame, Scene
 from ..scene.overlay import Shape
 from . import still
@@ -45,7 +46,13 @@ class BaseLab(Panel):
     def set(self, **changes: Any) -> None:
         """Change several settings, and draw once."""
         if unknown := changes.keys() - self.settings.keys():
-            raise ValueError(f"This lab has no {min(unknown)}. It has: {', '.join(self.settings)}.")
+            raise ValueError(
+                _(
+                    "This lab has no {name}. It has: {settings}.",
+                    name=min(unknown),
+                    settings=", ".join(self.settings),
+                )
+            )
         for name, value in changes.items():
             control = self.scene.controls.get(name)
             self.settings[name] = value = control.within(value) if control else value
@@ -80,7 +87,7 @@ class BaseLab(Panel):
     def _settings_in_words(self) -> str:
         """Every slider, and every handle that has been moved."""
         return ", ".join(
-            f"{name} = {_written(value)}"
+            f"{NAMES.get(name, name)} = {_written(value)}"
             for name, value in self.settings.items()
             if name in self.sliders or value != self._opening[name]
         )
@@ -88,7 +95,7 @@ class BaseLab(Panel):
     def _control(self, name: str) -> widgets.Box:
         """A slider, with a box for its number: its own readout cannot read back what it shows."""
         slider = self.sliders[name]
-        slider.description = name.replace("_", " ")
+        slider.description = NAMES.get(name, name).replace("_", " ")
         slider.style.description_width, slider.layout.margin = "76px", "2px 8px 2px 0"
         slider.observe(lambda change: self._slid(name, change), "value")
         if name not in self.scene.controls:
@@ -118,7 +125,12 @@ class BaseLab(Panel):
         self.set(**{name: self.settings[name] if number is None else self._taken(name, number)})
         if number is None or not control.low <= number <= control.high:
             low, high = _written(control.low), _written(control.high)
-            note = f"{self.sliders[name].description} takes a number from {low} to {high}."
+            note = _(
+                "{description} takes a number from {low} to {high}.",
+                description=self.sliders[name].description,
+                low=low,
+                high=high,
+            )
             self._show_frame(self.frame | {"reading": f"{self.reading}\n{note}"})
 
     def _taken(self, name: str, number: float) -> float:
@@ -164,9 +176,11 @@ class BaseLab(Panel):
     def snapshot(self) -> bytes:
         """A PNG of the lab as it is now, with its settings and its reading."""
         if settings := self._settings_in_words():
-            heading = f"A snapshot at {settings}. Run the cell to make it live."
+            heading = _(
+                "A snapshot at {settings}. Run the cell to make it live.", settings=settings
+            )
         else:
-            heading = "A snapshot. Run the cell to make it live."
+            heading = _("A snapshot. Run the cell to make it live.")
         with warnings.catch_warnings():  # the reading may quote a column's name, in any script
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             return still.snapshot(self._still, self._shapes(), f"{heading}\n{self.reading}")

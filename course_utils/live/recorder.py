@@ -13,6 +13,7 @@ from matplotlib.transforms import Affine2D, Bbox, Transform
 from matplotlib.typing import ColorType
 
 from .._arrays import Array
+from ..locale import _
 from ..scene.geometry import segments
 from ..scene.overlay import Box, Shape, Style
 
@@ -62,10 +63,10 @@ class Recorder(RendererBase):
         rgbFace: ColorType | None = None,
     ) -> None:
         if gc.get_hatch():
-            raise self._refusal("A hatch cannot be animated.")
+            raise self._refusal(_("A hatch cannot be animated."))
         if gc.get_clip_path()[0] is not None:
-            raise self._refusal("A clip path, such as that of polar axes, cannot be animated.")
-        width, (_, dashes) = self.points_to_pixels(gc.get_linewidth()), gc.get_dashes()
+            raise self._refusal(_("A clip path, such as that of polar axes, cannot be animated."))
+        width, (_offset, dashes) = self.points_to_pixels(gc.get_linewidth()), gc.get_dashes()
         style = Style(
             color=to_hex(gc.get_rgb(), keep_alpha=True),
             width=width,
@@ -101,12 +102,17 @@ class Recorder(RendererBase):
     def draw_pixels(self, image: AxesImage) -> None:
         """One shape for each colour. A PNG would be decoded after its frame, and flicker."""
         colors = image.to_rgba(image.get_array(), bytes=True).copy()  # type: ignore[arg-type]
-        rows, columns, _ = colors.shape
+        rows, columns, _channels = colors.shape
         if rows * columns > MOST_PIXELS:
-            raise self._refusal(f"An animated image may have at most {MOST_PIXELS:,} pixels.")
+            raise self._refusal(
+                _(
+                    "An animated image may have at most {most_pixels:,} pixels.",
+                    most_pixels=MOST_PIXELS,
+                )
+            )
         transform = image.get_transform()
         if not transform.is_affine or not np.allclose(transform.get_matrix()[[0, 1], [1, 0]], 0):
-            raise self._refusal("An animated image must be upright, and on linear scales.")
+            raise self._refusal(_("An animated image must be upright, and on linear scales."))
         alpha = image.get_alpha()
         colors[..., 3] = colors[..., 3] * (1 if alpha is None else alpha)
         extent = np.reshape(image.get_extent(), (2, 2)).T
@@ -122,11 +128,11 @@ class Recorder(RendererBase):
             points = segments(chosen, chosen + [across, 0])
             self.shapes.append(Shape(style, points, self._clip(image.axes.bbox)))
 
-    def draw_image(self, *_: Any, **__: Any) -> None:
-        raise self._refusal("A bitmap cannot be animated.")
+    def draw_image(self, *args: Any, **kwargs: Any) -> None:
+        raise self._refusal(_("A bitmap cannot be animated."))
 
-    def draw_gouraud_triangles(self, *_: Any, **__: Any) -> None:
-        raise self._refusal("Gouraud shading cannot be animated.")
+    def draw_gouraud_triangles(self, *args: Any, **kwargs: Any) -> None:
+        raise self._refusal(_("Gouraud shading cannot be animated."))
 
     def _clip(self, box: Bbox | None) -> Box:
         left, bottom, right, top = (box or self.box).extents
@@ -134,8 +140,12 @@ class Recorder(RendererBase):
 
     def _refusal(self, problem: str) -> ValueError:
         return ValueError(
-            f"A lab cannot animate this {type(self.artist).__name__}. {problem} "
-            "Leave out animated=True, and the whole figure will be redrawn at each move."
+            _(
+                "A lab cannot animate this {name}. {problem} Leave out animated=True, and the "
+                "whole figure will be redrawn at each move.",
+                name=type(self.artist).__name__,
+                problem=problem,
+            )
         )
 
 

@@ -7,6 +7,7 @@ from numbers import Real
 import ipywidgets as widgets
 import numpy as np
 
+from ..locale import _
 from ..scene.controls import Control, rung_control, step_count
 
 FINEST = 1e-6  # the browser's slider rounds to seven decimals
@@ -32,7 +33,7 @@ def iterations(value: int, most: int) -> widgets.SelectionSlider:
 
 
 def reset_button(on_click: Callable[[widgets.Button], None]) -> widgets.Button:
-    button = widgets.Button(description="Reset", icon="undo", layout={"width": "84px"})
+    button = widgets.Button(description=_("Reset"), icon="undo", layout={"width": "84px"})
     button.on_click(on_click)
     return button
 

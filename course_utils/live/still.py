@@ -18,6 +18,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from .. import draw
+from ..locale import fonts
 from ..scene.overlay import Shape, cut
 
 CAPTION = 13 * draw.DENSITY  # the size of its letters, in pixels
@@ -63,7 +64,8 @@ def pieces(png: bytes, strips: Sequence[Sequence[int]]) -> list[str]:
 def snapshot(png: bytes, shapes: list[Shape], caption: str) -> bytes:
     """The picture with its shapes on it, and a caption beneath."""
     still = Image.open(io.BytesIO(png)).convert("RGB")
-    letters = int(still.width / (0.56 * CAPTION))
+    letter_width = CAPTION if fonts.CHINESE.search(caption) else 0.56 * CAPTION
+    letters = int(still.width / letter_width)
     lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, letters)]
     below = round(1.4 * CAPTION * len(lines) + CAPTION) if lines else 0
     # At 72 dots an inch, a point is a pixel.

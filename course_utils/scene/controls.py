@@ -8,8 +8,32 @@ from typing import Literal
 import numpy as np
 
 from .._arrays import Array
+from ..locale import _
 
 Settings = dict[str, float]
+
+# What a learner reads for each of the course's sliders. Any other setting shows its own name.
+NAMES = {
+    "angle": _("angle"),
+    "batch_size": _("batch_size"),
+    "bearing": _("bearing"),
+    "correlation": _("correlation"),
+    "decay": _("decay"),
+    "distance": _("distance"),
+    "eta": _("eta"),
+    "flatten": _("flatten"),
+    "iterations": _("iterations"),
+    "momentum": _("momentum"),
+    "narrowness": _("narrowness"),
+    "noise": _("noise"),
+    "shift_x1": _("shift_x1"),
+    "shift_x2": _("shift_x2"),
+    "spread_x1": _("spread_x1"),
+    "spread_x2": _("spread_x2"),
+    "start_angle": _("start_angle"),
+    "tilt": _("tilt"),
+    "turn": _("turn"),
+}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._arrays import Array
 from ...datasets import cloud
+from ...locale import _
 from ...pca import ascent_steps, demean
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import angle, arrow_points, line_points, unit
@@ -50,9 +51,14 @@ class Climb:
 
     def reading(self, run: Run) -> str:
         w, kept = run.points[-1], run.values[-1] / self.total
-        return (
-            f"{run} Now w = ({w[0]:z.4f}, {w[1]:z.4f}), a line at {angle(w):.1f}° "
-            f"that keeps {kept:z.1%} of the variance."
+        return _(
+            "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps {kept:z.1%} "
+            "of the variance.",
+            run=run,
+            w1=w[0],
+            w2=w[1],
+            angle=angle(w),
+            kept=kept,
         )
 
 
@@ -84,18 +90,21 @@ class Ascent(Model):
             "iterations": step_count(15, MOST),
             "start_angle": Control(120, 0, 360, 1),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
 
     def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
         run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
         lines = [self.climb.reading(run)]
         if self.columns > 2:
             lines.append(
-                f"Of {self.columns:,} dimensions, this is the plane of the first two components. "
-                "w starts in that plane, and the true gradient keeps it there."
+                _(
+                    "Of {columns:,} dimensions, this is the plane of the first two components. w "
+                    "starts in that plane, and the true gradient keeps it there.",
+                    columns=self.columns,
+                )
             )
         if self.columns == 1:
-            lines.append("X has one column, so a second column of zeros has been added.")
+            lines.append(_("X has one column, so a second column of zeros has been added."))
         if self.learner:
             theirs = self._their_run(self.learner, eta, iterations, start_angle)
             path = theirs.points @ self.plane
@@ -125,7 +134,7 @@ class Noise(Model):
             "noise": Control(0, 0, 40, 1),
             "start_angle": Control(120, 0, 360, 1, slider=False),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
 
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._arrays import Array
 from ...datasets import cloud, noisy_line
+from ...locale import _
 from ...pca import ascent_steps, demean
 from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, Handle, log_control, rung_control, step_count
@@ -52,7 +53,7 @@ class BatchDescent(Model):
             "start_0": coordinate(0, self.limits[0]),
             "start_1": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], "The start")}
+        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
 
     def at(
         self,
@@ -74,10 +75,14 @@ class BatchDescent(Model):
             "best": self.valley.best,
             "start": start,
         }
-        ours = f"{run} The loss is {_gap(run)} above the least."
+        ours = _("{run} The loss is {gap} above the least.", run=run, gap=_gap(run))
         if run.state == "diverging" and decay:
-            ours += " The decay may yet bring it back."
-        theirs = f"With whole-batch steps on the same {read:,} rows, it is {_gap(rival)} above."
+            ours += " " + _("The decay may yet bring it back.")
+        theirs = _(
+            "With whole-batch steps on the same {read:,} rows, it is {gap} above.",
+            read=read,
+            gap=_gap(rival),
+        )
         return Moment(marks, f"{ours}\n{theirs}")
 
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
@@ -113,7 +118,7 @@ class BatchAscent(Model):
             **CONTROLS,
             "start_angle": Control(120, 0, 360, 1, slider=False),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], "The tip of the starting w")}
+        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
 
     def at(
         self, eta: float, iterations: int, batch_size: int, decay: float, start_angle: float
@@ -134,8 +139,14 @@ class BatchAscent(Model):
             marks["batch"] = self.X[self.shuffle[batch_size][0][run.steps - 1]]
         return Moment(
             marks,
-            f"{run} The variance is {_gap(run)} short of the most.\n"
-            f"With whole-batch steps on the same {read:,} rows, it is {_gap(rival)} short.",
+            _(
+                "{run} The variance is {gap} short of the most.\n"
+                "With whole-batch steps on the same {read:,} rows, it is {rival} short.",
+                run=run,
+                gap=_gap(run),
+                read=read,
+                rival=_gap(rival),
+            ),
         )
 
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:

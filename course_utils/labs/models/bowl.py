@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control, Handle, view_mark
 from ...scene.geometry import SQUARE, camera, ring, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
@@ -25,7 +26,7 @@ class Bowl(Model):
         self.flat = Descent(table(self.X, columns=1), self.y)
         valley = self.flat.valley
         if not np.ptp(self.flat.dots[:, 0]):
-            raise ValueError("Every x is the same, so the loss is a gutter and not a bowl.")
+            raise ValueError(_("Every x is the same, so the loss is a gutter and not a bowl."))
         self.depth = 1.15 * (float(valley.loss(np.zeros(2))) - valley.least) or 1
         rim = np.sqrt(self.depth) * ring(valley.A.T @ valley.A)
         self.halves = np.abs(rim).max(axis=0)
@@ -34,7 +35,7 @@ class Bowl(Model):
             "turn": Control(345, 0, 360, 1, slider=False),
             "tilt": Control(18, 0, 90, 1, slider=False),
         }
-        self.handles = self.flat.handles | {"view": Handle("view", ["turn", "tilt"], "The bowl")}
+        self.handles = self.flat.handles | {"view": Handle("view", ["turn", "tilt"], _("The bowl"))}
 
     def at(
         self, eta: float, iterations: int, start_0: float, start_1: float, turn: float, tilt: float

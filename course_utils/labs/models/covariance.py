@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...locale import _
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Labels, Marks, Model, Moment
@@ -37,6 +38,12 @@ class Covariance(Model):
         }
         return Moment(
             marks,
-            f"The variances are {C[0, 0]:.2f} and {C[1, 1]:.2f}, and the covariance is "
-            f"{C[0, 1]:z.2f}. x₁x₂ is positive for {together.mean():.0%} of the points.",
+            _(
+                "The variances are {first:.2f} and {second:.2f}, and the covariance is "
+                "{covariance:z.2f}. x₁x₂ is positive for {share:.0%} of the points.",
+                first=C[0, 0],
+                second=C[1, 1],
+                covariance=C[0, 1],
+                share=together.mean(),
+            ),
         )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..._arrays import Array, floats
+from ...locale import _
 
 MOST_DOTS = 200  # rows that are drawn
 MOST_ROWS = 500  # rows that a learner's gradient is given
@@ -15,11 +16,17 @@ def table(X: ArrayLike, columns: int | None = None) -> Array:
     if rows.ndim == 1:
         rows = rows[:, None]
     if rows.ndim != 2 or len(rows) < 2 or rows.size == 0:
-        raise ValueError(f"X must be a table of at least two rows, but its shape is {rows.shape}.")
+        raise ValueError(
+            _("X must be a table of at least two rows, but its shape is {shape}.", shape=rows.shape)
+        )
     if columns is not None and rows.shape[1] != columns:
         raise ValueError(
-            f"This lab can draw only an X of shape (rows, {columns}), not {rows.shape}. "
-            "Choose which columns to pass."
+            _(
+                "This lab can draw only an X of shape (rows, {columns}), not {shape}. Choose which "
+                "columns to pass.",
+                columns=columns,
+                shape=rows.shape,
+            )
         )
     return rows
 
@@ -27,7 +34,13 @@ def table(X: ArrayLike, columns: int | None = None) -> Array:
 def target(y: ArrayLike, rows: int) -> Array:
     values = _finite("y", y)
     if values.shape not in [(rows,), (rows, 1)]:
-        raise ValueError(f"y needs one number for each of X's {rows} rows, not {values.shape}.")
+        raise ValueError(
+            _(
+                "y needs one number for each of X's {rows} rows, not {shape}.",
+                rows=rows,
+                shape=values.shape,
+            )
+        )
     return values.ravel()
 
 
@@ -35,10 +48,18 @@ def _finite(name: str, value: ArrayLike) -> Array:
     array = floats(name, value)
     if not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise ValueError(f"{name} contains NaN or inf, first at {name}{where}. Drop such rows.")
+        raise ValueError(
+            _(
+                "{name} contains NaN or inf, first at {name}{where}. Drop such rows.",
+                name=name,
+                where=where,
+            )
+        )
     largest = np.abs(array).max(initial=0)
     if largest and not 1e-30 < largest < 1e30:
-        raise ValueError(f"The values of {name} are too large or too small: change their units.")
+        raise ValueError(
+            _("The values of {name} are too large or too small: change their units.", name=name)
+        )
     return array
 
 
@@ -46,7 +67,7 @@ def centred(X: Array) -> Array:
     """X, demeaned. It must have some spread."""
     offsets = X - X[0]  # which leaves a constant column exactly zero
     if not offsets.any():
-        raise ValueError("Every row of X is the same, so no direction has any variance.")
+        raise ValueError(_("Every row of X is the same, so no direction has any variance."))
     return offsets - offsets.mean(axis=0)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, Handle, step_count
 from ...scene.geometry import round_number
@@ -48,7 +49,7 @@ class Descent(Model):
             "start_0": coordinate(0, self.limits[0]),
             "start_1": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], "The start")}
+        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
 
     def _fitting_plane(self) -> Array:
         best, (steepest, next_steepest) = self.valley.best, self.valley.axes[:2]
@@ -101,8 +102,11 @@ class Descent(Model):
         lines = [self.reading(run)]
         if self.features > 1:
             lines.append(
-                f"Of θ's {self.features + 1:,} dimensions, the contours show the plane that holds "
-                "zero, the best θ and the steepest direction."
+                _(
+                    "Of θ's {count:,} dimensions, the contours show the plane that holds zero, the "
+                    "best θ and the steepest direction.",
+                    count=self.features + 1,
+                )
             )
         if self.learner:
             theirs = self._their_run(self.learner, start, eta, iterations)
@@ -117,12 +121,25 @@ class Descent(Model):
     def reading(self, run: Run) -> str:
         theta, loss, valley = run.points[-1], run.values[-1], self.valley
         if run.state == "diverging":
-            return f"{run} Each step overshoots more than the last, since eta > {valley.limit:.4g}."
+            return _(
+                "{run} Each step overshoots more than the last, since eta > {limit:.4g}.",
+                run=run,
+                limit=valley.limit,
+            )
         if self.features > 1:
-            return f"{run} The loss is {loss:#.5g}, and the least possible is {valley.least:#.5g}."
-        return (
-            f"{run} The intercept is {theta[0]:z#.5g}, the slope {theta[1]:z#.5g} "
-            f"and the loss {loss:#.5g}."
+            return _(
+                "{run} The loss is {loss:#.5g}, and the least possible is {least:#.5g}.",
+                run=run,
+                loss=loss,
+                least=valley.least,
+            )
+        return _(
+            "{run} The intercept is {intercept:z#.5g}, the slope {slope:z#.5g} and the loss "
+            "{loss:#.5g}.",
+            run=run,
+            intercept=theta[0],
+            slope=theta[1],
+            loss=loss,
         )
 
     def _their_run(self, learner: Learner, start: Array, eta: float, n: int) -> Run:

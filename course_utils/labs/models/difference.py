@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...datasets import cloud
+from ...locale import _
 from ...pca import demean, variance_gradient, variance_gradient_numeric
 from ...scene.controls import log_control
 from ...scene.model import Labels, Marks, Model, Moment
@@ -32,11 +33,16 @@ class Difference(Model):
         marks: Marks = {
             "chord": np.column_stack([ends, np.mean(probes**3) + slope * (ends - 1)]),
             "probes": np.column_stack([probes, probes**3]),
-            "slope": Labels(np.array([-0.1, 8.3]), [f"measured slope: {slope:.4f}"]),
+            "slope": Labels(np.array([-0.1, 8.3]), [_("measured slope: {slope:.4f}", slope=slope)]),
             "of f": np.array([epsilon, errors[0]]),
             "of the cubic": np.array([epsilon, errors[1]]),
         }
-        f, cubic = ("10 or more" if e < 1e-10 else int(-np.log10(e)) for e in errors)
+        f, cubic = (_("10 or more") if e < 1e-10 else int(-np.log10(e)) for e in errors)
         return Moment(
-            marks, f"Correct digits in the measured slope: {f} for f, and {cubic} for the cubic."
+            marks,
+            _(
+                "Correct digits in the measured slope: {f} for f, and {cubic} for the cubic.",
+                f=f,
+                cubic=cubic,
+            ),
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control
 from ...scene.model import Marks, Model, Moment
 
@@ -40,9 +41,15 @@ class Digits(Model):
             for shade in range(1, DARKEST + 1):
                 marks[f"shade {shade} in {panel}"] = self.places[pixels == shade]
         kept = self.variances[:k].sum() / self.variances.sum()
-        reading = f"With k = {k} of 64 numbers, {kept:.0%} of the digits' variety is kept."
+        reading = _(
+            "With k = {k} of 64 numbers, {kept:.0%} of the digits' variety is kept.", k=k, kept=kept
+        )
         if self.with_noise:
             # Over all the digits: each component left out is lost, and each one kept lets noise in.
             after = np.sqrt((self.variances[k:].sum() + k * noise**2) / len(self.mean))
-            reading += f" A pixel's typical error is {noise:.3f} before and {after:.3f} after."
+            reading += " " + _(
+                "A pixel's typical error is {noise:.3f} before and {after:.3f} after.",
+                noise=noise,
+                after=after,
+            )
         return Moment(marks, reading)

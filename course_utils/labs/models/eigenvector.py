@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle as line_angle
 from ...scene.geometry import arrow_points, unit
@@ -25,7 +26,7 @@ class Eigenvector(Model):
         self.largest, self.dots = variances[-1], 1.8 * some(cloud) / reach(some(cloud))
         self.controls = {"angle": Control(100, 0, 360, 1)}
         magnets = [line_angle(axis) + half_turn for axis in axes.T for half_turn in (0, 180)]
-        self.handles = {"tip": Handle("bearing", ["angle"], "The tip of w", magnets=magnets)}
+        self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"), magnets=magnets)}
 
     def turn(self, degrees: Array | float) -> Array:
         """The angle from w to Cw, anticlockwise."""
@@ -52,9 +53,14 @@ class Eigenvector(Model):
         }
         stretch = written(length, self.largest)
         if abs(turn) < 1:
-            reading = (
-                f"They line up, to within a degree: w is an eigenvector, and Cw = {stretch} w."
+            reading = _(
+                "They line up, to within a degree: w is an eigenvector, and Cw = {stretch} w.",
+                stretch=stretch,
             )
         else:
-            reading = f"Cw points {abs(turn):.1f}° away from w, and is {stretch} times as long."
+            reading = _(
+                "Cw points {turn:.1f}° away from w, and is {stretch} times as long.",
+                turn=abs(turn),
+                stretch=stretch,
+            )
         return Moment(marks, reading)

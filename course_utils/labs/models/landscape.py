@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.geometry import unit
 from .runs import Limits, Run
 
@@ -51,27 +52,35 @@ class Landscape:
         if run.state == "diverging":
             return run, str(run)
         if run.state == "stuck":
-            return run, f"Stopped: step {run.steps + 1:,} lands where J is not a finite number."
+            return run, _(
+                "Stopped: step {step:,} lands where J is not a finite number.", step=run.steps + 1
+            )
         # With momentum, one short step may be the top of a swing, but two are a rest.
         if len(strides) >= 2 and strides[-2:].max() < STILL and (ground := self._ground(end)):
             if ground == "saddle":
-                return run, "At rest on a saddle: level here, but downhill on two sides."
+                return run, _("At rest on a saddle: level here, but downhill on two sides.")
             if ground == "peak":
-                return run, "At rest on a peak: level here, but downhill all round."
+                return run, _("At rest on a peak: level here, but downhill all round.")
             if ground == "plain":
-                return run, "At rest on level ground, where there is no slope to follow."
+                return run, _("At rest on level ground, where there is no slope to follow.")
             moving = np.flatnonzero(strides >= STILL)
             run = run.until(moving[-1] + 3 if len(moving) else 2)._replace(state="converged")
             if run.values[-1] > self.lowest + 1e-3 * self.relief:
                 return (
                     run,
-                    f"Converged at step {run.steps:,}, to a local minimum: J is lower elsewhere.",
+                    _(
+                        "Converged at step {steps:,}, to a local minimum: J is lower elsewhere.",
+                        steps=run.steps,
+                    ),
                 )
-            return run, f"Converged at step {run.steps:,}, to a minimum."
+            return run, _("Converged at step {steps:,}, to a minimum.", steps=run.steps)
         if self._jitters(run.points, strides):
             return (
                 run,
-                f"Jittering after {run.steps:,} steps: to and fro, in steps that hardly shrink.",
+                _(
+                    "Jittering after {steps:,} steps: to and fro, in steps that hardly shrink.",
+                    steps=run.steps,
+                ),
             )
         return run, str(run)
 

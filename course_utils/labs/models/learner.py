@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._arrays import Array
 from ...exercises.attempt import Endless, NotAttempted, call, explain_error, patience
+from ...locale import _
 from ...optimize import Gradient
 from .runs import Run
 
@@ -68,7 +69,7 @@ class Learner:
             if type(slopes) is not np.ndarray or slopes.shape != point.shape:
                 slopes = _as_slopes(function, slopes, point, data)
             if not math.isfinite(slopes.dot(slopes)):
-                raise ValueError("It returned NaN or inf.")
+                raise ValueError(_("It returned NaN or inf."))
             return slopes
 
         return checked
@@ -97,50 +98,61 @@ class Learner:
     def slopes(self, point: Array) -> Array | None:
         """The gradient at one point, unless there is trouble."""
         asked = itertools.chain([point], map(self.gradient(), [point]))
-        _, *answers = self.steps(asked, 1)
+        _start, *answers = self.steps(asked, 1)
         return answers[0] if answers else None
 
     def _explain(self, error: BaseException, step: int) -> str:
         if isinstance(error, NotAttempted | NotImplementedError):
-            return "Your gradient is not written yet."
+            return _("Your gradient is not written yet.")
         if isinstance(error, Chatty):
-            return f"Your gradient prints so much that it was stopped at step {step:,}."
+            return _(
+                "Your gradient prints so much that it was stopped at step {step:,}.", step=step
+            )
         if isinstance(error, Endless):
             self.hung = True  # finding that out again would slow every move
-            return (
-                f"Your gradient was stopped at step {step:,}, in a loop that never ends. "
-                "Mend it, and run the cell again."
+            return _(
+                "Your gradient was stopped at step {step:,}, in a loop that never ends. Mend it, "
+                "and run the cell again.",
+                step=step,
             )
         cause = " ".join(explain_error(error).split())[:200]
-        return f"Your gradient failed at step {step:,}. {cause}"
+        return _("Your gradient failed at step {step:,}. {cause}", step=step, cause=cause)
 
     def printed(self) -> list[str]:
         """A sentence on what the last run printed, if anything."""
         lines = self.sink.getvalue().strip().splitlines()
-        return [f"The first line that it printed: {lines[0][:80]}"] if lines else []
+        return [_("The first line that it printed: {line}", line=lines[0][:80])] if lines else []
 
     def verdict(self, theirs: Run, ours: Run, end: Array) -> str:
         """How their run compares with ours. `end` is where the picture shows it to end."""
         if self.trouble:
             verdict = self.trouble
         elif ours.steps == 0:
-            verdict = "Raise iterations to compare your gradient with ours."
+            verdict = _("Raise iterations to compare your gradient with ours.")
         elif _same_path(theirs.points, ours.points):
-            verdict = "Your gradient follows the same path."
+            verdict = _("Your gradient follows the same path.")
         elif theirs.state == "diverging":
-            verdict = "Your gradient takes another path, and diverges."
+            verdict = _("Your gradient takes another path, and diverges.")
         else:
-            verdict = f"Your gradient takes another path, to ({end[0]:z.3g}, {end[1]:z.3g})."
+            verdict = _(
+                "Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=end[0], y=end[1]
+            )
         return " ".join([verdict, *self.printed()])
 
 
 def _as_slopes(function: Callable[..., Any], result: Any, point: Array, data: list[Array]) -> Array:
     if result is None or result is ...:
         call(function, point.copy(), *data)  # which can tell a stub from a missing return
-        raise ValueError("It returned None. Is a return missing?")
+        raise ValueError(_("It returned None. Is a return missing?"))
     slopes = np.asarray(result, dtype=float)
     if slopes.shape != point.shape:
-        raise ValueError(f"It returned shape {slopes.shape}, not {point.shape}.")
+        raise ValueError(
+            _(
+                "It returned shape {shape}, not {expected}.",
+                shape=slopes.shape,
+                expected=point.shape,
+            )
+        )
     return slopes
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._arrays import Array, floats
 from ...exercises.attempt import Endless, NotAttempted, call
+from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import round_number
@@ -38,17 +39,30 @@ class Loss(Model):
         start = _pair("start", self.start)
         for name, (low, high), value in zip(("xlim", "ylim"), self.limits, start, strict=True):
             if not low < high:
-                raise ValueError(f"{name} must run from low to high, not from {low} to {high}.")
+                raise ValueError(
+                    _(
+                        "{name} must run from low to high, not from {low} to {high}.",
+                        name=name,
+                        low=low,
+                        high=high,
+                    )
+                )
             if not low <= value <= high:
-                raise ValueError(f"start must lie in the picture, but {value} is outside {name}.")
+                raise ValueError(
+                    _(
+                        "start must lie in the picture, but {value} is outside {name}.",
+                        value=value,
+                        name=name,
+                    )
+                )
         self.land = Landscape(self._height, self.limits)
         try:
             self._survey(np.array(start))
             eta = self._fitting_eta(np.array(start))
         except Endless:
-            raise ValueError("J has a loop that never ends.") from None
+            raise ValueError(_("J has a loop that never ends.")) from None
         except Chatty:
-            raise ValueError("J prints too much: a lab calls it thousands of times.") from None
+            raise ValueError(_("J prints too much: a lab calls it thousands of times.")) from None
         self.learner = None if self.gradient is None else Learner(self.gradient)
         self.opinion = self._check(self.learner) if self.learner else ""
         self.controls = {
@@ -58,7 +72,7 @@ class Loss(Model):
             "start_0": coordinate(start[0], self.limits[0]),
             "start_1": coordinate(start[1], self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], "The start")}
+        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
 
     def _height(self, theta: Array) -> float:
         """J, or NaN where it is not defined."""
@@ -72,15 +86,17 @@ class Loss(Model):
             with watched(Sink()):
                 value = call(self.J, start.copy())
         except NotAttempted:
-            raise ValueError("J is not written yet.") from None
+            raise ValueError(_("J is not written yet.")) from None
         if value is None or np.shape(value) != () or not np.isfinite(value):
-            raise ValueError(f"J must return one finite number, but J(start) is {value!r}.")
+            raise ValueError(
+                _("J must return one finite number, but J(start) is {value!r}.", value=value)
+            )
         self.at_start, heights = float(value), []
         for row in np.moveaxis(self.land.grid, 0, -1):
             with watched(Sink()):
                 heights.append([self._height(theta.copy()) for theta in row])
         if len(np.unique(np.array(heights)[np.isfinite(heights)])) < 2:
-            raise ValueError("J is the same all over the picture, so it has no contours.")
+            raise ValueError(_("J is the same all over the picture, so it has no contours."))
         self.land.survey(np.array(heights))
 
     def _fitting_eta(self, start: Array) -> float:
@@ -90,7 +106,7 @@ class Loss(Model):
         eta = round_number(float(land.sides.max()) ** 2 / land.relief)
         # From a start on level ground every eta looks good, so try one beside it too.
         beside = start + 0.03 * land.sides * np.sign(land.lows + land.sides * SPOTS[2] - start)
-        for _ in range(40):
+        for _halving in range(40):
             if all(self._is_gentle(point, eta) for point in (start, beside)):
                 break
             eta = round_number(eta / 2.2)
@@ -122,13 +138,19 @@ class Loss(Model):
             if miss > allowed:
                 misses.append((spot, given, measured))
         if failures:
-            return f"The path follows your gradient, but it fails elsewhere. {failures[0]}"
+            return _(
+                "The path follows your gradient, but it fails elsewhere. {failure}",
+                failure=failures[0],
+            )
         if len(misses) < 2:
-            return "The path follows your gradient, which agrees with nudges."
+            return _("The path follows your gradient, which agrees with nudges.")
         where, theirs, ours = (f"({x:z.3g}, {y:z.3g})" for x, y in misses[0])
-        return (
-            f"The path follows your gradient, which is not J's: at {where} it gives {theirs}, "
-            f"and nudges give {ours}."
+        return _(
+            "The path follows your gradient, which is not J's: at {where} it gives {theirs}, and "
+            "nudges give {ours}.",
+            where=where,
+            theirs=theirs,
+            ours=ours,
         )
 
     def _walk(self, steps: Iterator[Array], n: int) -> Run:
@@ -154,7 +176,7 @@ class Loss(Model):
             run = self._walk(learner.steps(steps, n), n)
             if run.state != "moving" or not learner.trouble:
                 return run, [" ".join([self.opinion, *learner.printed()])]
-            lines.append(f"{learner.trouble} The path uses nudges instead.")
+            lines.append(_("{trouble} The path uses nudges instead.", trouble=learner.trouble))
         return self._walk(descent_steps(self.land.slopes, start, eta, momentum), n), lines
 
     def at(
@@ -165,16 +187,21 @@ class Loss(Model):
         with silenced(io.StringIO()):
             run, lines = self._run(start, eta, momentum, iterations)
             if self.land.soars(run):  # momentum can swing that high, and still come back
-                whole, _ = self._run(start, eta, momentum, MOST)
+                whole, _status = self._run(start, eta, momentum, MOST)
                 if whole.state != "moving" or self.land.soars(whole):
                     run = run._replace(state="diverging")
             run, status = self.land.verdict(run)
         (theta_0, theta_1), loss = run.points[-1], run.values[-1]
         if not np.isfinite(loss):
-            status = "J is not defined at this start."
+            status = _("J is not defined at this start.")
         elif run.state != "diverging":
             x, y = map(written, (theta_0, theta_1), self.land.sides, (4, 4))
-            status += f" Now θ = ({x}, {y}) and J = {written(loss, self.land.relief)}."
+            status += " " + _(
+                "Now θ = ({x}, {y}) and J = {loss}.",
+                x=x,
+                y=y,
+                loss=written(loss, self.land.relief),
+            )
         marks: Marks = {
             "path": in_sight(run.points, run.state, self.limits),
             "curve": run.curve(),
@@ -187,5 +214,7 @@ class Loss(Model):
 def _pair(name: str, given: Sequence[float]) -> list[float]:
     pair = floats(name, given)
     if pair.shape != (2,) or not np.isfinite(pair).all():
-        raise ValueError(f"{name} must be two finite numbers, not {given!r}.")
+        raise ValueError(
+            _("{name} must be two finite numbers, not {given!r}.", name=name, given=given)
+        )
     return pair.tolist()

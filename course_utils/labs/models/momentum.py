@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, Handle, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
@@ -31,7 +32,7 @@ class Momentum(Model):
             "start_along": coordinate(-9, self.limits[0]),
             "start_across": coordinate(2, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_along", "start_across"], "The start")}
+        self.handles = {"start": Handle("point", ["start_along", "start_across"], _("The start"))}
 
     def at(
         self,
@@ -54,7 +55,9 @@ class Momentum(Model):
             "heavy curve": heavy.curve(FLOOR),
             "start": start,
         }
-        return Moment(marks, f"Plain descent: {plain}\nWith momentum: {heavy}")
+        return Moment(
+            marks, _("Plain descent: {plain}\nWith momentum: {heavy}", plain=plain, heavy=heavy)
+        )
 
 
 def _run(curvatures: Array, start: Array, eta: float, momentum: float, n: int) -> Run:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle, line_points, round_number, unit
 from ...scene.model import Marks, Model, Moment
@@ -27,7 +28,7 @@ class Outlier(Model):
             "distance": Control(60 * step, 0, self.furthest, step),
             "bearing": Control(100, 0, 360, 1),
         }
-        self.handles = {"outlier": Handle("bearing", ["bearing", "distance"], "The outlier")}
+        self.handles = {"outlier": Handle("bearing", ["bearing", "distance"], _("The outlier"))}
 
     def at(self, distance: float, bearing: float) -> Moment:
         stray, m = distance * unit(bearing), self.m
@@ -42,7 +43,12 @@ class Outlier(Model):
         }
         return Moment(
             marks,
-            f"The first component is at {angle(w):.0f}°, and without the outlier at "
-            f"{angle(self.without):.0f}°. That one point in {m + 1:,} holds {share:.0%} of the "
-            "variance.",
+            _(
+                "The first component is at {angle:.0f}°, and without the outlier at "
+                "{without:.0f}°. That one point in {count:,} holds {share:.0%} of the variance.",
+                angle=angle(w),
+                without=angle(self.without),
+                count=m + 1,
+                share=share,
+            ),
         )

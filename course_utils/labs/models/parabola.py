@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, Handle, step_count
 from ...scene.model import Marks, Model, Moment
@@ -20,7 +21,7 @@ class Parabola(Model):
             "iterations": step_count(10, 60),
             "start": coordinate(0, (-2, 8)),
         }
-        self.handles = {"start": Handle("point", ["start"], "The start")}
+        self.handles = {"start": Handle("point", ["start"], _("The start"))}
 
     def at(self, eta: float, iterations: int, start: float) -> Moment:
         steps = descent_steps(lambda theta: 2 * (theta - 3), [start], eta)
@@ -35,8 +36,18 @@ class Parabola(Model):
         }
         status = str(run)
         if run.state == "hopping":
-            status = f"It hops between {start:zg} and {6 - start:zg} for ever."
-        return Moment(marks, f"{status} Now θ = {theta[-1]:z.3f} and J = {run.values[-1]:.3f}.")
+            status = _(
+                "It hops between {start:zg} and {other:zg} for ever.", start=start, other=6 - start
+            )
+        return Moment(
+            marks,
+            _(
+                "{status} Now θ = {theta:z.3f} and J = {loss:.3f}.",
+                status=status,
+                theta=theta[-1],
+                loss=run.values[-1],
+            ),
+        )
 
 
 class Knobs(Model):
@@ -53,7 +64,7 @@ class Knobs(Model):
             "start_a": coordinate(0, self.limits[0]),
             "start_b": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_a", "start_b"], "The start")}
+        self.handles = {"start": Handle("point", ["start_a", "start_b"], _("The start"))}
 
     def at(self, eta: float, iterations: int, start_a: float, start_b: float) -> Moment:
         start = np.array([start_a, start_b])
@@ -67,6 +78,17 @@ class Knobs(Model):
             "start": start,
         }
         if run.state == "diverging":
-            return Moment(marks, f"{run} Each step overshoots b = 2 by more than the last.")
+            return Moment(
+                marks, _("{run} Each step overshoots b = 2 by more than the last.", run=run)
+            )
         (a, b), loss = run.points[-1], run.values[-1]
-        return Moment(marks, f"{run} Now a = {a:z.3f}, b = {b:z.3f} and J = {loss:.3f}.")
+        return Moment(
+            marks,
+            _(
+                "{run} Now a = {a:z.3f}, b = {b:z.3f} and J = {loss:.3f}.",
+                run=run,
+                a=a,
+                b=b,
+                loss=loss,
+            ),
+        )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...locale import _
 from ...scene.controls import Control, Handle, view_mark
 from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
@@ -25,7 +26,7 @@ class Plane(Model):
             "turn": Control(195, 0, 360, 1, slider=False),
             "tilt": Control(22, -90, 90, 1, slider=False),
         }
-        self.handles = {"view": Handle("view", ["turn", "tilt"], "The cloud")}
+        self.handles = {"view": Handle("view", ["turn", "tilt"], _("The cloud"))}
 
     def at(self, flatten: float, turn: float, tilt: float) -> Moment:
         eye = camera(turn, tilt)
@@ -50,6 +51,11 @@ class Plane(Model):
         away = np.degrees(np.arccos(min(abs(facing), 1)))
         return Moment(
             marks,
-            f"Seen from here, the cloud shows {seen:.1%} of its variance. The best plane keeps "
-            f"{best:.1%}, and you are {away:.0f}° from facing it.",
+            _(
+                "Seen from here, the cloud shows {seen:.1%} of its variance. The best plane keeps "
+                "{best:.1%}, and you are {away:.0f}° from facing it.",
+                seen=seen,
+                best=best,
+                away=away,
+            ),
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...regression import add_ones
 from ...scene.controls import Handle
 from ...scene.geometry import contour_levels, ring, segments, strokes
@@ -25,7 +26,7 @@ class Points(Model):
         x = table(self.X, columns=1)[:, 0]
         y = target(self.y, len(x))
         if not np.ptp(x):
-            raise ValueError("Every x is the same, so no line fits better than all the others.")
+            raise ValueError(_("Every x is the same, so no line fits better than all the others."))
         # Rows from all along the x axis.
         ranks = np.unique(np.linspace(0, len(x) - 1, COUNT).round().astype(int))
         self.rows, points = len(x), np.column_stack([x, y])[np.argsort(x, kind="stable")[ranks]]
@@ -34,7 +35,9 @@ class Points(Model):
         for number, point in enumerate(points, start=1):
             names = [f"x{number}", f"y{number}"]
             self.controls |= dict(zip(names, map(coordinate, point, self.limits), strict=True))
-            self.handles[f"point {number}"] = Handle("point", names, f"Point {number}")
+            self.handles[f"point {number}"] = Handle(
+                "point", names, _("Point {number}", number=number)
+            )
         self.first = Valley(points[:, :1], points[:, 1])
         # The contours keep these values, so that they shrink as the valley's floor rises.
         rise = 1.5 * float(np.var(points[:, 1])) or 1
@@ -62,13 +65,18 @@ class Points(Model):
         }
         marks |= dict(zip(self.handles, points, strict=True))
         if not np.ptp(x):
-            return Moment(marks, "Every x is the same, so many lines fit equally well.")
-        reading = (
-            f"The best line has intercept {intercept:z#.3g} and slope {slope:z#.3g}, "
-            f"and its loss is {valley.least:#.3g}."
+            return Moment(marks, _("Every x is the same, so many lines fit equally well."))
+        reading = _(
+            "The best line has intercept {intercept:z#.3g} and slope {slope:z#.3g}, and its loss "
+            "is {least:#.3g}.",
+            intercept=intercept,
+            slope=slope,
+            least=valley.least,
         )
         if len(points) < self.rows:
-            reading += (
-                f" These are {len(points)} of the {self.rows:,} rows, so that each one counts."
+            reading += " " + _(
+                "These are {count} of the {rows:,} rows, so that each one counts.",
+                count=len(points),
+                rows=self.rows,
             )
         return Moment(marks, reading)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import arrow_points, line_points, segments, unit
 from ...scene.model import Labels, Marks, Model, Moment
@@ -22,7 +23,7 @@ class Projection(Model):
         self.f, self.total, self.dots = quadratic(C), float(C.trace()), some(cloud)
         self.reach = reach(self.dots)
         self.controls = {"angle": Control(100, 0, 360, 1)}
-        self.handles = {"tip": Handle("bearing", ["angle"], "The tip of w")}
+        self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"))}
 
     def at(self, angle: float) -> Moment:
         w = unit(angle)
@@ -41,6 +42,14 @@ class Projection(Model):
         f, lost, total = (written(v, self.total) for v in (kept, self.total - kept, self.total))
         return Moment(
             marks,
-            f"w = ({w[0]:z.2f}, {w[1]:z.2f}) keeps a variance of {f} and loses {lost}. "
-            f"Together they make {total}, of which {kept / self.total:z.1%} is kept.",
+            _(
+                "w = ({w1:z.2f}, {w2:z.2f}) keeps a variance of {f} and loses {lost}. Together "
+                "they make {total}, of which {share:z.1%} is kept.",
+                w1=w[0],
+                w2=w[1],
+                f=f,
+                lost=lost,
+                total=total,
+                share=kept / self.total,
+            ),
         )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control
 from ...scene.geometry import round_number
 
@@ -48,16 +49,16 @@ class Run(NamedTuple):
 
     def __str__(self) -> str:
         if self.state == "converged":
-            return f"Converged at step {self.steps:,}."
+            return _("Converged at step {steps:,}.", steps=self.steps)
         if self.state == "diverging":
-            return "Diverging."
+            return _("Diverging.")
         if self.state == "hopping":
-            return "On the edge: it hops to and fro for ever."
+            return _("On the edge: it hops to and fro for ever.")
         if self.state == "stuck":
-            return "Stuck where the steps change nothing, short of the best."
+            return _("Stuck where the steps change nothing, short of the best.")
         if self.steps == 1:
-            return "Still moving after 1 step."
-        return f"Still moving after {self.steps:,} steps."
+            return _("Still moving after 1 step.")
+        return _("Still moving after {steps:,} steps.", steps=self.steps)
 
     def curve(self, floor: float = -np.inf) -> Array:
         """(step, objective) pairs to plot. A log scale needs a floor."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle, line_points, round_number
 from ...scene.model import Marks, Model, Moment
@@ -28,7 +29,7 @@ class Shift(Model):
             value = np.clip(opening, centre - 110, centre + 110)
             low, high = (centre - 110) * step, (centre + 110) * step
             self.controls[name] = Control(float(value * step), low, high, step)
-        self.handles = {"mean": Handle("point", ["shift_x1", "shift_x2"], "The cloud", size=0.3)}
+        self.handles = {"mean": Handle("point", ["shift_x1", "shift_x2"], _("The cloud"), size=0.3)}
 
     def at(self, shift_x1: float, shift_x2: float) -> Moment:
         mean = self.mean + [shift_x1, shift_x2]
@@ -42,6 +43,12 @@ class Shift(Model):
         x1, x2 = (written(value, self.size, digits=3) for value in mean)
         return Moment(
             marks,
-            f"The best line through the origin is at {angle(w):.0f}°, and the spread is at "
-            f"{angle(self.spread):.0f}°. The mean is at ({x1}, {x2}).",
+            _(
+                "The best line through the origin is at {angle:.0f}°, and the spread is at "
+                "{spread:.0f}°. The mean is at ({x1}, {x2}).",
+                angle=angle(w),
+                spread=angle(self.spread),
+                x1=x1,
+                x2=x2,
+            ),
         )
