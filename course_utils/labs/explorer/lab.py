@@ -18,6 +18,7 @@ from .recipe import recipe
 from .report import offered_columns, report, row_labels
 
 Output = tuple[dict[str, str], dict[str, object]]  # a notebook output's data and metadata
+NO_TABLE = pd.DataFrame()  # made now, since Python may be shutting down when an explorer closes
 NOTHING: Output = ({"text/plain": ""}, {})
 
 
@@ -178,7 +179,7 @@ class Explorer:
 
     def _forget(self) -> None:
         """IPython keeps an old explorer alive, but need not keep its data."""
-        self.table, self._result = pd.DataFrame(), None
+        self.table, self._result = NO_TABLE, None
         self.summary = _("Its cell was run again, which made a new explorer.")
 
     def __repr__(self) -> str:
