@@ -33,7 +33,7 @@ def lab_from(lesson, call, edits):
         ("04", "outlier_lab(", {}, {"bearing": 219, "distance": 500}, "is at 39°"),
         ("04", "outlier_lab(", {}, {"bearing": 129, "distance": 300}, "is at 38°"),
         ("04", "outlier_lab(", {}, {"bearing": 129, "distance": 450}, "is at 130°"),
-        ("05", "descent_lab(my", {}, {"iterations": 2000}, r"\(0, 6(\.\d+)?\)"),
+        ("05", "descent_lab(my", {}, {"iterations": 2000}, r"\(0, 5.97\)"),
         ("09", "descent_lab(", {}, {"iterations": 2000}, "is 286.*is 2859.7"),
         ("09", "descent_lab(", {"X=features": "X=chosen.X"}, {"iterations": 2000}, r"is 3\d{3}"),
         ("09", "descent_lab(", {"descent_lab(X=features, y=chosen.y)": ASCENT}, {}, "components"),
