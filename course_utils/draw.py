@@ -22,6 +22,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ._arrays import Array
+from .locale import _, fonts
 from .scene.geometry import angle as angle
 from .scene.geometry import arrow_points as arrow_points
 from .scene.geometry import contour_levels
@@ -46,6 +47,8 @@ ON_WHITE: dict[Any, str] = {
     "axes.labelcolor": "black",
     "text.color": "black",
 }
+
+fonts.fall_back_on_chinese_font()
 
 
 def panels(
@@ -105,7 +108,7 @@ def contours(ax: Axes, grid: Array, heights: Array, levels: Array) -> None:
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     """Contours of the mean squared error over two parameters. Returns the lowest point."""
     best = np.linalg.lstsq(X_b, y)[0]
-    ax.set(aspect="equal", **{"xlabel": "θ₀ (intercept)", "ylabel": "θ₁ (slope)"} | settings)
+    ax.set(aspect="equal", **{"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")} | settings)
     grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
     away = grid.T - best
     least = float(np.mean((X_b @ best - y) ** 2))
@@ -147,6 +150,10 @@ def render(ax: Axes) -> FigureCanvasAgg:
         figure.legend(named.values(), named, ncols=columns, **place)
     if same_color(figure.get_facecolor(), "white"):
         _ink_for_white_paper(figure)
+    if fonts.chinese_font() is None:
+        words = "".join(text.get_text() for text in figure.findobj(Text))
+        if fonts.CHINESE.search(words):
+            fonts.say_what_to_install()
     if engine := figure.get_layout_engine():
         engine.execute(figure)  # with equal aspects, one pass can clip a title
     figure.canvas.draw()

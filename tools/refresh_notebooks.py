@@ -1,6 +1,8 @@
 """Run the lessons afresh and store them in one normal form, so that diffs show only changes.
 
 python tools/refresh_notebooks.py [NOTEBOOK ...]
+
+Each English lesson's translations are then built from the catalogues, and run too.
 """
 
 import itertools
@@ -9,11 +11,11 @@ import sys
 from pathlib import Path
 
 import nbformat
+import translate
 from nbclient import NotebookClient
 
 from course_utils.saving import WIDGET, keep_pictures
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -22,12 +24,12 @@ KEPT = {"tags", "jupyter"}  # of a cell's metadata; the second says that its cod
 CAPTION = re.compile(r"<small><i>(.*?)</i></small>")
 
 
-def replace_widgets(notebook: nbformat.NotebookNode) -> None:
+def replace_widgets(notebook: nbformat.NotebookNode, line: str) -> None:
     """Put a line of text in place of each dead widget, as LaTeX, which nbval does not compare."""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("data", {}).pop(WIDGET, None):
-                output.data["text/latex"] = r"$\textsf{Run this cell to get its sliders.}$"
+                output.data["text/latex"] = rf"$\textsf{{{line}}}$"
 
 
 def describe_plots(notebook: nbformat.NotebookNode) -> None:
@@ -39,22 +41,34 @@ def describe_plots(notebook: nbformat.NotebookNode) -> None:
                     output.metadata["image/png"] = {"alt": caption[1]}
 
 
-def refresh(path: Path) -> None:
+def refresh(path: Path, no_sliders: str = translate.NO_SLIDERS) -> None:
     notebook = nbformat.read(path, as_version=4)
     quiet = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **quiet)
     client.widget_registry = {}  # what `interact` draws then stays in the cell, as under nbval
     client.execute()
     keep_pictures(notebook)
-    replace_widgets(notebook)
+    replace_widgets(notebook, no_sliders)
     describe_plots(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & KEPT}
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    print(f"{path.parent.name}/{path.name}: {path.stat().st_size // 1000} kB")
+
+
+def main() -> None:
+    course = translate.english_notebooks()
+    chosen = [Path(name).resolve() for name in sys.argv[1:]] or course
+    for path in chosen:
+        refresh(path)
+    if originals := [path for path in chosen if path in course]:
+        translate.update_catalogues()
+        for language in translate.TRANSLATED:
+            no_sliders = translate.read_catalogue(language, "lessons")[translate.NO_SLIDERS].string
+            for path in translate.build(language, originals):
+                refresh(path, no_sliders)
 
 
 if __name__ == "__main__":
-    for lesson in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.rglob("[0-9]*.ipynb")):
-        refresh(lesson)
-        print(f"{lesson.name}: {lesson.stat().st_size // 1000} kB")
+    main()

@@ -6,6 +6,10 @@ import re
 import textwrap
 from typing import Any
 
+from ..locale import _
+
+COMMENT = re.compile(r"(?<=  # ).*")
+
 
 def source(definition: Any, name: str = "") -> str:
     """Its code without type annotations, and under `name` if one is given."""
@@ -21,4 +25,4 @@ def source(definition: Any, name: str = "") -> str:
     code = re.sub(r"\(\n +(.*)\n *\):", r"(\1):", code)  # without its types, a def fits one line
     if name:
         code = code.replace(f" {definition.__name__}", f" {name}", 1)
-    return code
+    return COMMENT.sub(lambda comment: _(comment[0]), code)
