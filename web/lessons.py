@@ -35,7 +35,7 @@ def kind_of(cell: NotebookNode) -> str:
     call = last_call(cell.source)
     if call.endswith("_lab"):
         return "lab"
-    if call == "interact" or any(OURS in output.get("metadata", {}) for output in cell.outputs):
+    if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
     return "progress" if call == "progress" else "code"
 
@@ -114,7 +114,7 @@ class LessonPage:
     def _lab(self, lab: ModelLab, labels: dict[str, str]) -> dict[str, Any]:
         pieces = [b64decode(address.partition(",")[2]) for address in lab.view.pictures]
         pictures = [self._write(piece, "png") for piece in pieces]
-        return Lab(lab.model, lab.scene, labels, self.words).opening() | {"pictures": pictures}
+        return Lab(lab.model, lab.scene, labels).opening() | {"pictures": pictures}
 
     def _snapshot(self, lab: ModelLab) -> str:
         """What shows until the script has run, or if it never does."""

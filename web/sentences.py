@@ -65,7 +65,6 @@ SENTENCES = {
     "play": "Play",
     "pause": "Pause",
     "reset": "Reset",
-    "range": "{name} takes a number from {low} to {high}.",
     "no_lab": "To change the lab, end the cell with a call of {name}.",
     "fixed_argument": "To give this lab another {name}, use JupyterLab.",
     "your_contours": "The contours of your J",

@@ -4,16 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.locale import _
 from course_utils.scene.controls import Settings
 from course_utils.scene.layout import Scene
 from course_utils.scene.model import Model
 
 
 class Lab:
-    def __init__(
-        self, model: Model, scene: Scene, labels: dict[str, str], words: dict[str, str]
-    ) -> None:
-        self.model, self.scene, self.labels, self.words = model, scene, labels, words
+    def __init__(self, model: Model, scene: Scene, labels: dict[str, str]) -> None:
+        self.model, self.scene, self.labels = model, scene, labels
         self.notches = {name: np.array(scene.controls[name].notches()) for name in labels}
         self.settings = model.opening()
         self.frame = scene.frame(model, self.settings)
@@ -44,8 +43,12 @@ class Lab:
             return {name: control.within(self.notches[name][event["notch"]].item())}, ""
         number, note = control.typed(event["text"]), ""
         if number is None or not control.low <= number <= control.high:
-            limits = {"low": f"{control.low:g}", "high": f"{control.high:g}"}
-            note = self.words["range"].format(name=self.labels[name], **limits)
+            note = _(
+                "{description} takes a number from {low} to {high}.",
+                description=self.labels[name],
+                low=f"{control.low:g}",
+                high=f"{control.high:g}",
+            )
         return {} if number is None else {name: control.within(number)}, note
 
     def _state(self) -> dict[str, Any]:

@@ -63,7 +63,7 @@ class Lesson:
             self.originals[step.cell] = call, model
         else:
             model = record.model(**record.arguments)
-        lab = self.labs[step.cell] = Lab(model, record.scene, record.labels, self.words)
+        lab = self.labs[step.cell] = Lab(model, record.scene, record.labels)
         return lab.opening()
 
     def move(self, step: Step, event: dict[str, Any]) -> Reply:
@@ -97,7 +97,7 @@ class Lesson:
         scene, redrawn = replace(record.scene, controls=model.controls, handles=model.handles), {}
         if isinstance(model, Loss) and not landscape.same_picture(model, cast(Loss, original)):
             scene, redrawn["pictures"] = landscape.redraw(scene, model, self.words)
-        lab = self.labs[step.cell] = Lab(model, scene, record.labels, self.words)
+        lab = self.labs[step.cell] = Lab(model, scene, record.labels)
         return lab.opening() | redrawn
 
     def _execute(self, step: Step, source: str) -> object:
