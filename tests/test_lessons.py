@@ -70,7 +70,9 @@ def test_an_unrun_notebook_is_light_and_shows_its_pictures(path):
         assert not any(output.get("name") == "stderr" for output in cell.outputs)
         folded = {"jupyter": {"source_hidden": True}} if "draw.show(" in cell.source else {}
         assert cell.metadata == folded
-        if re.search(r"_lab\(|Explorer\(|draw\.show\(|(?m:^plt\.show|^sliders = interact)\(", cell.source):
+        if re.search(
+            r"_lab\(|Explorer\(|draw\.show\(|(?m:^plt\.show|^sliders = interact)\(", cell.source
+        ):
             assert any("image/png" in data for data in shown)
         for output in cell.outputs:
             if "image/png" in output.get("data", {}):

@@ -1,6 +1,7 @@
 """What a lab says, against judges that take the steps one by one and then run on to see."""
 
 import itertools
+import os
 import re
 
 import numpy as np
@@ -31,6 +32,8 @@ from course_utils.stochastic import batches
 pytestmark = pytest.mark.filterwarnings(
     "error:.*(Glyph|constrained_layout|identical|non-positive|contour levels):UserWarning"
 )
+# The two largest grids take minutes, so they are thinned unless this is set, as .ci/run sets it.
+WHOLE = bool(os.environ.get("WHOLE_GRIDS"))
 X, y = noisy_line()
 X_b = add_ones(X)
 LEAST = np.linalg.lstsq(X_b, y)[1][0] / 100
@@ -96,10 +99,12 @@ def test_plain_descent_over_the_whole_grid(model, start, gradient, gap):
 
 @pytest.mark.parametrize("narrowness", Momentum().controls["narrowness"].notches())
 def test_momentum_over_the_grid(narrowness):
-    """Each narrowness meets an eleventh of the pairs of eta and momentum, so all pairs are met."""
+    """Every eta, momentum and narrowness, with the numbers of iterations taking turns."""
     model, curvatures = Momentum(), np.array([1 / narrowness, 1])
     etas, momenta, counts, widths = notches(model, "eta", "momentum", "iterations", "narrowness")
-    pairs = [(1.8, 0.8), *list(itertools.product(etas, momenta))[widths.index(narrowness) :: 11]]
+    pairs = list(itertools.product(etas, momenta))
+    if not WHOLE:
+        pairs = [(1.8, 0.8), *pairs[widths.index(narrowness) :: 11]]
     runs = heavy_ball(
         curvatures.__mul__, lambda t: t**2 @ curvatures / 2, [-9, 2], *np.transpose(pairs), 5000
     )
@@ -165,13 +170,14 @@ def test_batch_descent_over_the_grid(size):
         theta = theta - np.c_[eta / (1 + decay * t)] * slopes
     turns = itertools.cycle(counts[::-1][::2])
     for (eta, decay), run in zip(pairs, np.transpose(losses), strict=True):
-        for n in counts if size == 100 and eta > 0.3 else [95, next(turns)]:
+        steady, decayed = truth(run - LEAST), truth(np.minimum(run - LEAST, 1e-3))
+        for n in counts if WHOLE or (size == 100 and eta > 0.3) else [95, next(turns)]:
             if size == 100 and not decay:
-                verdict = truth(run - LEAST)(n)
+                verdict = steady(n)
             elif run[n] > 10 * run[0]:
                 verdict = "Diverging"
             else:
-                verdict = truth(np.minimum(run - LEAST, 1e-3))(n) if size == 100 else "Still moving"
+                verdict = decayed(n) if size == 100 else "Still moving"
             reading = read(model, eta=eta, decay=decay, batch_size=size, iterations=n)
             assert reading.startswith(verdict), (eta, decay, n)
             if "Converged" not in verdict:
