@@ -1,6 +1,7 @@
 """The Chinese edition says what the English says. nbval compares its notebooks' outputs."""
 
 import ast
+import io
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from babel.messages.mofile import read_mo
 from hatchling.builders.wheel import WheelBuilder
 
 from course_utils import locale
@@ -85,7 +87,11 @@ def test_a_changed_sentence_keeps_its_old_translation_marked_as_stale(tmp_path, 
 
 def test_the_compiled_catalogue_is_fresh():
     compiled = translate.po_file("zh", "helper").with_suffix(".mo").read_bytes()
-    assert compiled == translate.compiled(CATALOGUES["helper"]), "make notebooks"
+    stored, fresh = (
+        {entry.id: entry.string for entry in read_mo(io.BytesIO(data)) if entry.id}
+        for data in (compiled, translate.compiled(CATALOGUES["helper"]))
+    )
+    assert stored == fresh != {}, "make notebooks"
 
 
 def test_no_two_diagnoses_become_one(tmp_path):

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -21,6 +22,7 @@ from tornado.websocket import websocket_connect
 
 from course_utils import launch
 from course_utils.launch import copies, server
+from tools.browser import listening
 
 ROOT = Path(__file__).parents[1]
 NAMES = [lesson.name for lesson in launch.lessons()]
@@ -269,7 +271,9 @@ def test_a_real_server_keeps_the_users_hook_and_sends_without_delay(tmp_path):
     (tmp_path / "jupyter_server_config.py").write_text(USERS_CONFIG, "utf-8")
     homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     env = os.environ | dict.fromkeys(homes, str(tmp_path)) | {"PYTHONPATH": str(ROOT)}
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     process = subprocess.Popen(
         [sys.executable, "-m", "course_utils", *options], cwd=tmp_path, env=env
     )
@@ -292,7 +296,8 @@ def test_a_real_server_keeps_the_users_hook_and_sends_without_delay(tmp_path):
     try:
         (info,) = wait_for(lambda: list(tmp_path.glob("jpserver-*.json")))
         details = json.loads(wait_for(info.read_bytes))
-        asyncio.run(save_and_connect(f"127.0.0.1:{details['port']}", details["token"]))
+        wait_for(lambda: listening(port))  # some versions write that file before they listen
+        asyncio.run(save_and_connect(f"127.0.0.1:{port}", details["token"]))
     finally:
         process.terminate()
         process.wait()

@@ -85,7 +85,7 @@ def jupyterlab(
             server = subprocess.Popen([*start, *QUIET], env=env, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + 90
-            while not _listening(port):
+            while not listening(port):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(Path(home, "log").read_text(encoding="utf-8"))
                 time.sleep(0.1)
@@ -95,7 +95,7 @@ def jupyterlab(
             server.wait()
 
 
-def _listening(port: int) -> bool:
+def listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 

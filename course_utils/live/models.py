@@ -79,7 +79,12 @@ class ModelLab(BaseLab):
 
     def _grabbed(self, view: View, event: dict[str, Any], buffers: list[bytes]) -> None:
         try:
-            self.set(**self.scene.moved(self.settings, self.frame, event))
+            changes = self.scene.moved(self.settings, self.frame, event)
+            if event.get("held"):  # the sliders catch up on release: moving them too costs frames
+                self.settings |= changes
+                self._redraw()
+            else:
+                self.set(**changes)
         except BaseException:
             self._show_frame(self.frame)  # the view would wait for ever
             raise

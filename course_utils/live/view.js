@@ -4,7 +4,8 @@
 //   view.pictures(addresses);  // one image for each strip
 //   view.show(frame);          // what Scene.frame returns
 //
-// send(event) gets {handle, to: [x, y]} in the picture's pixels, or {handle, nudge: [right, up]}.
+// send(event) gets {handle, to: [x, y], held} in the picture's pixels, or
+// {handle, nudge: [right, up]}. The last event of a drag is not `held`.
 // Answer each with a frame. When answers are slow, events wait and merge, so a drag never lags.
 
 const DENSITY = 2; // picture pixels per screen pixel
@@ -31,7 +32,7 @@ function paced(send) {
   function post(event) {
     const last = waiting.at(-1);
     if (last?.handle === event.handle && last.to && event.to) {
-      last.to = event.to;
+      Object.assign(last, event);
     } else if (last?.handle === event.handle && last.nudge && event.nudge) {
       last.nudge = last.nudge.map((presses, axis) => presses + event.nudge[axis]);
     } else {
@@ -83,10 +84,13 @@ function addHandle(name, scene, strips, post) {
   element.onpointermove = (event) => {
     if (!grabbed) return;
     const { at, zoom, x, y } = grabbed;
-    const to = [at[0] + zoom * (event.clientX - x), at[1] + zoom * (event.clientY - y)];
-    post({ handle: name, to });
+    grabbed.to = [at[0] + zoom * (event.clientX - x), at[1] + zoom * (event.clientY - y)];
+    post({ handle: name, to: grabbed.to, held: true });
   };
-  element.onlostpointercapture = () => (grabbed = undefined);
+  element.onlostpointercapture = () => {
+    if (grabbed?.to) post({ handle: name, to: grabbed.to, held: false });
+    grabbed = undefined;
+  };
   element.onkeydown = (event) => {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
