@@ -140,6 +140,32 @@ def test_a_gradient_that_prints_leaves_the_lab_working(scratch):
     expect(area.get_by_role("status")).to_contain_text(re.compile(r"step 1,751(.|\n)*same path"))
 
 
+SLEEPY = """
+import time
+from course_utils import draw, live
+(ax,) = draw.panels()
+sleep = lambda seconds: time.sleep(seconds) or f"Slept for {seconds}."
+live.Lab(ax, sleep, "Nothing.", seconds=live.slider(0, 0, 2, 0.001))
+"""
+
+
+def test_only_a_slow_move_shows_the_kernel_as_busy(scratch):
+    area = show(scratch, SLEEPY)
+    session = f"{browser.NOTEBOOK}.sessionContext"
+    scratch.wait_for_timeout(500)
+    scratch.evaluate(
+        f"window.states = []; {session}.statusChanged.connect((_, state) => states.push(state))"
+    )
+    area.locator(".noUi-handle").press("ArrowRight")
+    expect(area.get_by_role("status")).to_have_text("Slept for 0.001.")
+    scratch.wait_for_timeout(500)
+    area.get_by_role("textbox").fill("1")
+    scratch.keyboard.press("Enter")
+    expect(area.get_by_role("status")).to_have_text("Slept for 1.0.")
+    scratch.wait_for_timeout(500)
+    assert scratch.evaluate("states") == ["busy", "idle"]
+
+
 TEACHERS = """
 import numpy as np
 from course_utils import draw, live

@@ -1,10 +1,8 @@
 """JupyterLab, set up for the labs. No configuration is written: this holds for one server only."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
@@ -12,20 +10,11 @@ from .. import locale
 from ..saving import before_save
 
 
-class WidgetConnection(ZMQChannelsWebsocketConnection):
-    """The link between page and kernel, tuned for sliders."""
-
-    def connect(self) -> Any:
-        # Nagle's algorithm would hold every widget to 20 frames a second.
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
-
-
 def serve(folder: Path, notebook: str, options: list[str], given: Config, language: str) -> None:
     """Open `notebook` in `folder`. JupyterLab's `options`, parsed in `given`, overrule ours."""
     settings = [
         ("ServerApp", "root_dir", str(folder)),
-        ("ServerApp", "kernel_websocket_connection_class", f"{__name__}.WidgetConnection"),
+        ("ServerApp", "kernel_websocket_connection_class", f"{__package__}.WidgetConnection"),
         ("LabApp", "default_url", f"/lab/tree/{quote(notebook)}"),
     ]
     if language != locale.ENGLISH:  # overrides.json there gives the menus their language
