@@ -41,8 +41,11 @@ def descent_steps(
     step = np.zeros_like(theta)
     for size in step_sizes(eta):
         yield theta
-        step = momentum * step - size * gradient(theta)
-        theta = theta + step
+        if momentum:
+            step = momentum * step - size * gradient(theta)
+            theta = theta + step
+        else:
+            theta = theta - size * gradient(theta)
 
 
 def eta_limit(X_b: ArrayLike) -> float:

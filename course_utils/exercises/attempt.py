@@ -53,15 +53,26 @@ def _jumps_to_itself(code: CodeType) -> bool:
     return any(op.argval == op.offset for op in jumps)
 
 
+@functools.lru_cache(maxsize=64)
+def is_straight(code: CodeType) -> bool:
+    """With no branch and no loop, it runs the same lines at every call."""
+    return not any("JUMP" in op.opname for op in dis.get_instructions(code))
+
+
 @contextlib.contextmanager
-def patience(lines: int = 1_000_000) -> Iterator[None]:
-    """End a loop that would hang the notebook. Only the learner's own lines are counted."""
+def patience(lines: int = 1_000_000) -> Iterator[set[CodeType]]:
+    """End a loop that would hang the notebook. Only the learner's own lines are counted.
+
+    Yields a set, which fills with those of the learner's functions that run.
+    """
     counted, before, watching = itertools.count(), sys.gettrace(), True
+    called: set[CodeType] = set()
     caller = sys._getframe(2)  # the frame of the `with` statement
 
     def on_call(frame: FrameType, *event: object) -> Any:
         if not _is_learners(frame.f_code.co_filename):
             return None
+        called.add(frame.f_code)
         frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
         return on_line
 
@@ -86,7 +97,7 @@ def patience(lines: int = 1_000_000) -> Iterator[None]:
 
     sys.settrace(on_call)
     try:
-        yield
+        yield called
     finally:
         watching = False
         sys.settrace(before)

@@ -4,13 +4,14 @@ import contextlib
 import io
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from ..._arrays import Array
-from ...exercises.attempt import Endless, NotAttempted, call, explain_error, patience
+from ...exercises.attempt import Endless, NotAttempted, call, explain_error, is_straight, patience
 from ...locale import _
 from ...optimize import Gradient
 from .runs import Run
@@ -46,9 +47,9 @@ def silenced(sink: io.StringIO) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def watched(sink: Sink) -> Iterator[None]:
-    with silenced(sink), patience():
-        yield
+def watched(sink: Sink) -> Iterator[set[CodeType]]:
+    with silenced(sink), patience() as called:
+        yield called
 
 
 class Learner:
@@ -57,18 +58,19 @@ class Learner:
     def __init__(self, function: Callable[..., Any], *data: Array) -> None:
         self.function, self.data = function, data
         self.trouble, self.hung, self.sink = "", False, Sink()
+        self.straight = False  # if so, a call that has ended once will always end
         # As many steps as a plain loop over the data can take within one spell of patience.
         self.chunk = int(np.clip(50_000 // (data[0].size if data else 5000), 1, 128))
 
     def gradient(self) -> Gradient:
         """The function, with its answers checked. It gets copies, since it may write to them."""
-        function, data = self.function, [array.copy() for array in self.data]
+        function, data = self.function, tuple(array.copy() for array in self.data)
 
         def checked(point: Array) -> Array:
             slopes = function(point.copy(), *data) if function is not ... else ...
             if type(slopes) is not np.ndarray or slopes.shape != point.shape:
                 slopes = _as_slopes(function, slopes, point, data)
-            if not math.isfinite(slopes.dot(slopes)):
+            if not math.isfinite(sum(slopes.tolist())):
                 raise ValueError(_("It returned NaN or inf."))
             return slopes
 
@@ -78,8 +80,8 @@ class Learner:
         """The start and up to n steps, which end early if there is trouble."""
         taken = [next(steps)]
         if not self.hung:
-            self.trouble, self.sink = "", Sink()
-            self._take(steps, taken, min(max(n, 1), self.chunk))  # with none to show, still try one
+            self.trouble, self.sink, self.straight = "", Sink(), False
+            self._take(steps, taken, 1)  # with none to show, still try one
         for step in range(n + 1):
             if step == len(taken) and not self.trouble:
                 self._take(steps, taken, min(n + 1 - step, self.chunk))
@@ -89,8 +91,13 @@ class Learner:
 
     def _take(self, steps: Iterator[Array], taken: list[Array], count: int) -> None:
         try:
-            with watched(self.sink):
-                taken.extend(itertools.islice(steps, count))
+            if self.straight:  # watching for an endless loop would double the cost
+                with silenced(self.sink):
+                    taken.extend(itertools.islice(steps, count))
+            else:
+                with watched(self.sink) as called:
+                    taken.extend(itertools.islice(steps, count))
+                self.straight = all(map(is_straight, called))
         except (Exception, SystemExit, Endless, Chatty) as error:
             if np.abs(taken[-1]).max() < OVERFLOWING:
                 self.trouble = self._explain(error, step=len(taken))
@@ -140,7 +147,9 @@ class Learner:
         return " ".join([verdict, *self.printed()])
 
 
-def _as_slopes(function: Callable[..., Any], result: Any, point: Array, data: list[Array]) -> Array:
+def _as_slopes(
+    function: Callable[..., Any], result: Any, point: Array, data: Sequence[Array]
+) -> Array:
     if result is None or result is ...:
         call(function, point.copy(), *data)  # which can tell a stub from a missing return
         raise ValueError(_("It returned None. Is a return missing?"))
