@@ -181,8 +181,14 @@ def measure(page: Any, contender: Contender) -> dict[str, tuple[list[float], flo
     return found
 
 
+def with_yardstick(names: list[str]) -> list[str]:
+    """A machine's speed drifts, so time the empty widget all through the run."""
+    fours = (names[first : first + 4] for first in range(0, len(names), 4))
+    return [name for four in fours for name in ("empty", *four)]
+
+
 def main(rounds: int, only: list[str]) -> None:
-    chosen = {n: c for n, c in contenders().items() if n == "empty" or any(t in n for t in only)}
+    chosen = {n: c for n, c in contenders().items() if n != "empty" and any(t in n for t in only)}
     delays, rates = collections.defaultdict(list), collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         browser.write_notebook(Path(folder, "timed.ipynb"), "")
@@ -193,8 +199,9 @@ def main(rounds: int, only: list[str]) -> None:
                 notebook("timed.ipynb") as page,
             ):
                 page.locator(".jp-Cell").first.evaluate(WATCH)
-                for name in [n for n, c in chosen.items() if c.stock == stock] * rounds:
-                    for grip, (times, rate) in measure(page, chosen[name]).items():
+                names = [n for n, c in chosen.items() if c.stock == stock] * rounds
+                for name in names if stock else with_yardstick(names):
+                    for grip, (times, rate) in measure(page, contenders()[name]).items():
                         delays[name, grip] += times
                         rates[name, grip].append(rate)
     ms = {row: statistics.median(times) for row, times in delays.items()}
