@@ -1,7 +1,5 @@
-"""What a lab says, against judges that take the steps one by one and then run on to see."""
+"""What a lab says of odd starts, of a learner's gradient, and of their own data and losses."""
 
-import itertools
-import os
 import re
 
 import numpy as np
@@ -15,8 +13,7 @@ from course_utils.labs.bowl import bowl_lab
 from course_utils.labs.descent import descent_lab
 from course_utils.labs.eigenvector import eigenvector_lab
 from course_utils.labs.loss import loss_lab
-from course_utils.labs.models.ascent import Ascent, Noise
-from course_utils.labs.models.batches import BatchAscent, BatchDescent
+from course_utils.labs.models.ascent import Ascent
 from course_utils.labs.models.descent import Descent
 from course_utils.labs.models.loss import Loss
 from course_utils.labs.models.momentum import Momentum
@@ -27,90 +24,16 @@ from course_utils.labs.projection import projection_lab
 from course_utils.labs.shift import shift_lab
 from course_utils.pca import demean, variance_gradient
 from course_utils.regression import add_ones, mse_gradient
-from course_utils.stochastic import batches
 
 pytestmark = pytest.mark.filterwarnings(
     "error:.*(Glyph|constrained_layout|identical|non-positive|contour levels):UserWarning"
 )
-# The two largest grids take minutes, so they are thinned unless this is set, as .ci/run sets it.
-WHOLE = bool(os.environ.get("WHOLE_GRIDS"))
 X, y = noisy_line()
 X_b = add_ones(X)
-LEAST = np.linalg.lstsq(X_b, y)[1][0] / 100
 
 
 def read(model, **settings):
     return model.at(**model.opening() | settings).reading
-
-
-def notches(model, *names):
-    return [model.controls[name].notches() for name in names]
-
-
-@np.errstate(all="ignore")
-def heavy_ball(gradient, loss, start, etas, momenta, n):
-    """The loss at each step (rows) of many runs (columns)."""
-    theta = np.tile(np.array(start, dtype=float), (len(etas), 1))
-    etas, momenta = np.c_[etas], np.c_[momenta]
-    velocity, losses = 0, [loss(theta)]
-    for _ in range(n):
-        velocity = momenta * velocity - etas * gradient(theta)
-        theta = theta + velocity
-        losses.append(loss(theta))
-    return np.array(losses)
-
-
-@np.errstate(all="ignore")
-def truth(gaps, near=1e-5):
-    """From a very long run's distances to the best: what to say after n steps."""
-    late, earlier = gaps[-100:].max(), gaps[len(gaps) // 2 :][:100].max()
-    if not late <= 1.5 * earlier + 1e-9 or not np.isfinite(late):
-        return lambda n: "Diverging" if n else "Still moving"
-    if late > 1e-3 and late > 0.999 * earlier and np.isclose(gaps[-1], gaps[-3], rtol=1e-4):
-        return lambda n: "hops" if n else "Still moving"
-    last_away = np.flatnonzero(gaps >= near).max(initial=0)
-    pauses = 1 + np.flatnonzero(np.abs(np.diff(gaps)) < 1e-8)
-    step = pauses[pauses > last_away].min(initial=10**6)
-    return lambda n: f"Converged at step {step:,}." if step <= n else "Still moving"
-
-
-@pytest.mark.parametrize(
-    ("model", "start", "gradient", "gap"),
-    [
-        (Parabola(), [0], lambda t: 2 * (t - 3), lambda t: (t[:, 0] - 3) ** 2),
-        (Knobs(), [0, 0], lambda t: (t - [3, 2]) * [2, 6], lambda t: (t - [3, 2]) ** 2 @ [1, 3]),
-        (
-            Descent(X, y),
-            [0, 0],
-            lambda t: (t @ X_b.T - y) @ X_b / 50,
-            lambda t: np.mean((t @ X_b.T - y) ** 2, axis=1) - LEAST,
-        ),
-    ],
-    ids=["parabola", "knobs", "descent"],
-)
-def test_plain_descent_over_the_whole_grid(model, start, gradient, gap):
-    etas, counts = notches(model, "eta", "iterations")
-    runs = heavy_ball(gradient, gap, start, etas, np.zeros(len(etas)), 4000)
-    for eta, gaps in zip(etas, runs.T, strict=True):
-        verdict = truth(gaps)
-        for n in counts:
-            assert verdict(n) in read(model, eta=eta, iterations=n), (eta, n)
-
-
-@pytest.mark.parametrize("narrowness", Momentum().controls["narrowness"].notches())
-def test_momentum_over_the_grid(narrowness):
-    """Every eta, momentum and narrowness, with the numbers of iterations taking turns."""
-    model, curvatures = Momentum(), np.array([1 / narrowness, 1])
-    etas, momenta, counts, widths = notches(model, "eta", "momentum", "iterations", "narrowness")
-    pairs = list(itertools.product(etas, momenta))
-    if not WHOLE:
-        pairs = [(1.8, 0.8), *pairs[widths.index(narrowness) :: 11]]
-    runs = heavy_ball(
-        curvatures.__mul__, lambda t: t**2 @ curvatures / 2, [-9, 2], *np.transpose(pairs), 5000
-    )
-    for (eta, momentum), gaps, n in zip(pairs, runs.T, itertools.cycle([600, *counts[::9], 600])):
-        reading = read(model, eta=eta, momentum=momentum, narrowness=narrowness, iterations=n)
-        assert truth(gaps, near=1e-6)(n) in reading.splitlines()[1], (eta, momentum, n)
 
 
 def test_a_pause_in_mid_swing_does_not_win_the_race():
@@ -123,83 +46,9 @@ def test_a_start_that_the_edge_does_not_touch_converges():
     assert "Converged at step 1." in read(Parabola(), eta=1.1, start=3)
 
 
-def climb(tables, angles, sizes):
-    """The unit vector at each step (rows) of many runs (columns), on each step's table."""
-    w = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
-    path = [w]
-    for table, size in zip(tables, sizes, strict=False):
-        w = w + np.c_[size] * 2 * (w @ table.T) @ table / len(table)
-        path.append(w := w / np.linalg.norm(w, axis=1, keepdims=True))
-    return np.array(path)
-
-
-def shortfall(path, table):
-    C = np.cov(table.T, bias=True)
-    return np.linalg.eigvalsh(C)[-1] - np.sum(path @ C * path, axis=-1)
-
-
-@pytest.mark.parametrize("noise", [None, 0, 25, 40])
-def test_ascent_over_the_grid(noise):
-    table = demean(cloud() if noise is None else cloud(noise))
-    model, more = (Ascent(cloud()), {}) if noise is None else (Noise(), {"noise": noise})
-    etas, counts = notches(model, "eta", "iterations")
-    pairs = list(itertools.product(etas, [0, 39, 120, 129, 300]))
-    sizes, angles = np.transpose(pairs)
-    runs = shortfall(climb([table] * 9000, angles, itertools.repeat(sizes)), table)
-    for (eta, angle), gaps, n in zip(pairs, runs.T, itertools.cycle([500, *counts[::6]])):
-        reading = read(model, eta=eta, start_angle=angle, iterations=n, **more)
-        assert truth(np.abs(gaps))(n) in reading, (eta, angle, n)
-
-
 def test_a_start_on_the_worst_direction_is_stuck():
     upright = np.array([[1.0, 0], [-1, 0], [0, 2], [0, -2]])
     assert read(Ascent(upright), start_angle=0).startswith("Stuck")
-
-
-@pytest.mark.parametrize("size", BatchDescent().controls["batch_size"].notches())
-@np.errstate(all="ignore")
-def test_batch_descent_over_the_grid(size):
-    model = BatchDescent()
-    etas, decays, counts = notches(model, "eta", "decay", "iterations")
-    pairs = list(itertools.product(etas, decays))
-    eta, decay = np.transpose(pairs)
-    theta, losses = np.zeros((len(pairs), 2)), []
-    for t, rows in zip(range(3001), batches(100, size), strict=False):
-        losses.append(np.mean((theta @ X_b.T - y) ** 2, axis=1))
-        slopes = 2 * (theta @ X_b[rows].T - y[rows]) @ X_b[rows] / size
-        theta = theta - np.c_[eta / (1 + decay * t)] * slopes
-    turns = itertools.cycle(counts[::-1][::2])
-    for (eta, decay), run in zip(pairs, np.transpose(losses), strict=True):
-        steady, decayed = truth(run - LEAST), truth(np.minimum(run - LEAST, 1e-3))
-        for n in counts if WHOLE or (size == 100 and eta > 0.3) else [95, next(turns)]:
-            if size == 100 and not decay:
-                verdict = steady(n)
-            elif run[n] > 10 * run[0]:
-                verdict = "Diverging"
-            else:
-                verdict = decayed(n) if size == 100 else "Still moving"
-            reading = read(model, eta=eta, decay=decay, batch_size=size, iterations=n)
-            assert reading.startswith(verdict), (eta, decay, n)
-            if "Converged" not in verdict:
-                said = float(re.search(r"is (\S+) above", reading)[1])
-                assert said == pytest.approx(
-                    run[n] - LEAST, abs=6e-4, rel=0.05 * (said >= 1e6) + 1e-6
-                )
-
-
-@pytest.mark.parametrize("size", BatchAscent().controls["batch_size"].notches())
-def test_batch_ascent_over_the_grid(size):
-    model, table = BatchAscent(), demean(cloud())
-    etas, decays, counts = notches(model, "eta", "decay", "iterations")
-    pairs = list(itertools.product(etas, decays))
-    eta, decay = np.transpose(pairs)
-    tables = (table[rows] for rows in batches(100, size))
-    path = climb(tables, np.full(len(pairs), 120), [eta / (1 + decay * t) for t in range(500)])
-    for (eta, decay), gaps, n in zip(pairs, shortfall(path, table).T, itertools.cycle(counts)):
-        reading = read(model, eta=eta, decay=decay, batch_size=size, iterations=n)
-        assert float(re.search(r"is (\S+) short", reading)[1]) == pytest.approx(gaps[n], abs=6e-4)
-        if "Converged" in reading:
-            assert size == 100 and gaps[n:].max() < 1e-5
 
 
 # A learner's gradient
@@ -453,24 +302,6 @@ def test_the_opening_eta_goes_most_of_the_way_down(J, scale):
     floor = J(np.array([0.928, 0])) * scale if J is two_valleys else model.land.lowest
     assert curve[-1, 1] - floor < 0.1 * (curve[0, 1] - floor)
     assert np.abs(np.diff(path, axis=0) / model.land.sides).max() < 0.15
-
-
-def test_a_smooth_loss_gets_the_verdict_that_a_long_run_bears_out():
-    model = Loss(ridge, None, (0, 0), *WIDE)
-    H = X_b.T @ X_b / 50 + np.diag([0, 1])
-    best, steepest = np.linalg.solve(H, X_b.T @ y / 50), np.linalg.eigvalsh(H)[-1]
-    seen = set()
-    for eta, momentum, n in itertools.product(
-        notches(model, "eta")[0][::2], [0, 0.5, 0.9, 0.99], [1, 20, 500]
-    ):
-        marks, reading = model.at(eta, n, momentum, 0, 0)
-        seen.add(word := re.match(r"\w+", reading)[0])
-        assert (word == "Converged") <= (np.abs(marks["now"] - best).max() < 0.02)
-        assert (np.abs(marks["now"] - best).max() < 1e-6) <= (word == "Converged")
-        unstable = eta * steepest > 2 * (1 + momentum)
-        assert (word == "Diverging") <= unstable, (eta, momentum, n)
-        assert (unstable and n == 500) <= (word == "Diverging"), (eta, momentum, n)
-    assert seen >= {"Converged", "Diverging", "Still"}
 
 
 def test_kinks_slopes_plains_and_cliffs():

@@ -29,11 +29,15 @@ class Climb:
         # The textbook rule suits variances near 1,000, like the lessons'. Scale it with others.
         self.goal = Goal(variances[-1], unit=10.0 ** (round(np.log10(variances[-1])) - 3))
 
-    def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
+    def whole_run(self, eta: float, start: float) -> Run:
         steps = ascent_steps((2 * self.C).dot, unit(start), eta)
-        whole = follow(steps, MOST, quadratic(self.C), self.goal)
-        if whole.state == "moving" and np.ptp(whole.points, axis=0).max() < 1e-13:
-            whole = whole._replace(state="stuck")
+        run = follow(steps, MOST, quadratic(self.C), self.goal)
+        if run.state == "moving" and np.ptp(run.points, axis=0).max() < 1e-13:
+            return run._replace(state="stuck")
+        return run
+
+    def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
+        whole = self.whole_run(eta, start)
         run = whole.until(iterations)
         w = run.points[-1]
         return run, {

@@ -1,5 +1,7 @@
 """Lesson 06: plain descent races momentum down a valley."""
 
+import functools
+
 import numpy as np
 
 from ..._arrays import Array
@@ -43,24 +45,27 @@ class Momentum(Model):
         start_along: float,
         start_across: float,
     ) -> Moment:
-        curvatures, start = np.array([1 / narrowness, 1]), np.array([start_along, start_across])
-        plain = _run(curvatures, start, eta, 0, iterations)
-        heavy = _run(curvatures, start, eta, momentum, iterations)
+        start = start_along, start_across
+        plain = whole_run(narrowness, start, eta, 0).until(iterations)
+        heavy = whole_run(narrowness, start, eta, momentum).until(iterations)
         marks: Marks = {
-            "contours": self.rings / np.sqrt(curvatures),
+            "contours": self.rings / np.sqrt([1 / narrowness, 1]),
             "values": self.values,
             "plain path": in_sight(plain.points, plain.state, self.limits),
             "plain curve": plain.curve(FLOOR),
             "heavy path": in_sight(heavy.points, heavy.state, self.limits),
             "heavy curve": heavy.curve(FLOOR),
-            "start": start,
+            "start": np.array(start),
         }
         return Moment(
             marks, _("Plain descent: {plain}\nWith momentum: {heavy}", plain=plain, heavy=heavy)
         )
 
 
-def _run(curvatures: Array, start: Array, eta: float, momentum: float, n: int) -> Run:
+@functools.lru_cache(maxsize=2)  # a move of iterations changes neither run
+def whole_run(narrowness: float, start: tuple[float, float], eta: float, momentum: float) -> Run:
+    curvatures = np.array([1 / narrowness, 1])
+
     def gradient(theta: Array) -> Array:
         return curvatures * theta
 
@@ -68,4 +73,4 @@ def _run(curvatures: Array, start: Array, eta: float, momentum: float, n: int) -
     # A swing has lost most of its height after 1 / (1 - momentum) steps.
     goal = Goal(0, near=1e-6, look_ahead=round(2 * momentum / (1 - momentum)))
     loss = quadratic(np.diag(curvatures / 2))
-    return follow(steps, n, loss, goal, fate(curvatures, start, eta, momentum))
+    return follow(steps, MOST, loss, goal, fate(curvatures, start, eta, momentum))

@@ -47,7 +47,8 @@ class Plane(Model):
             "near points": points[in_front] @ screen,
             "view": view_mark(turn, tilt),
         }
-        seen, best = (np.trace(W @ self.C @ W.T) / self.C.trace() for W in (eye[:2], self.W))
+        seen = np.var(points @ screen, axis=0).sum() / self.C.trace()
+        best = np.var(self.scores, axis=0).sum() / self.C.trace()
         away = np.degrees(np.arccos(min(abs(facing), 1)))
         return Moment(
             marks,
