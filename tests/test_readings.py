@@ -128,6 +128,14 @@ def test_a_lab_runs_the_learners_gradient(make, right, capsys):
     assert capsys.readouterr() == ("", "")
 
 
+def test_a_helper_that_is_rewritten_under_a_live_lab_cannot_hang_it():
+    helpers = [lambda t, X, y: X.T @ (X @ t - y) / 50]
+    model = Descent(X, y, lambda *case: helpers[-1](*case))
+    assert "same path" in read(model)
+    helpers.append(after_one_step(mse_gradient, spins))
+    assert "step 2, in a loop that never ends" in read(model)
+
+
 def test_a_plain_loop_gets_all_its_steps_and_a_blow_up_is_no_failure():
     def looped(theta, X_b, y):
         slopes = np.zeros(2)
@@ -316,6 +324,22 @@ def test_kinks_slopes_plains_and_cliffs():
     assert reading(lambda t: -t @ t).startswith("Diverging")
     assert "not a finite number" in reading(lambda t: np.sqrt(t[0]) + t[1] ** 2, eta=0.3)
     assert "not defined" in reading(lambda t: np.log(t[0]) + t[1] ** 2, start_0=-1)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"), [(spins, "never ends"), (raises, "J failed on the way. KeyError")]
+)
+def test_a_loss_that_fails_far_from_the_picture_leaves_the_lab_working(wrong, words):
+    model = Loss(lambda t: t @ t if t @ t < 1e8 else wrong(), None, (1, 1), *SQUARE)
+    opening = read(model)
+    marks, reading = model.at(**model.opening() | {"eta": 2})
+    assert words in reading and "path" not in marks
+    assert read(model) == opening
+
+
+def test_a_start_beside_a_kink_does_not_make_eta_a_crawl():
+    beside, away = (Loss(lambda t: abs(t).sum(), None, s, *SQUARE) for s in [(1e-3, 0), (1, 1)])
+    assert beside.opening()["eta"] >= away.opening()["eta"] / 10
 
 
 def test_a_gradient_is_checked_against_nudges():

@@ -35,10 +35,10 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
             self._held.pop(move).cancel()
         send(stream, outgoing_msg)  # "idle" too: a slider waits for it before it moves again
 
-    def disconnect(self) -> None:
+    def disconnect(self) -> Any:
         for busy in self._held.values():
             busy.cancel()
-        super().disconnect()
+        return super().disconnect()
 
     def _state_of_move(self, message: list[Any]) -> tuple[str, str]:
         """The move's id and the kernel's state, if this is the status of a widget's move."""

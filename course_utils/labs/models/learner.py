@@ -122,8 +122,7 @@ class Learner:
                 "and run the cell again.",
                 step=step,
             )
-        cause = " ".join(explain_error(error).split())[:200]
-        return _("Your gradient failed at step {step:,}. {cause}", step=step, cause=cause)
+        return _("Your gradient failed at step {step:,}. {cause}", step=step, cause=cause_of(error))
 
     def printed(self) -> list[str]:
         """A sentence on what the last run printed, if anything."""
@@ -145,6 +144,11 @@ class Learner:
                 "Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=end[0], y=end[1]
             )
         return " ".join([verdict, *self.printed()])
+
+
+def cause_of(error: BaseException) -> str:
+    """Short enough for a reading."""
+    return " ".join(explain_error(error).split())[:200]
 
 
 def _as_slopes(

@@ -5,23 +5,25 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from ..._arrays import Array, floats
-from ...exercises.attempt import Endless, NotAttempted, call
+from ...exercises.attempt import Endless, NotAttempted, call, is_straight, patience
 from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import written
-from .landscape import GONE, STILL, Landscape
-from .learner import Chatty, Learner, Sink, silenced, watched
+from .landscape import GONE, LOOK, Landscape
+from .learner import Chatty, Learner, Sink, cause_of, silenced, watched
 from .runs import Run, coordinate, in_sight
 
 MOST, OPENING = 500, 100
+LEAP = 0.12  # of the picture; at the opening eta, no step is longer
 # Where a gradient is checked, as shares of the picture: no round numbers, where kinks like to be.
 SPOTS = np.array([[0.213, 0.317], [0.781, 0.239], [0.529, 0.563], [0.277, 0.811], [0.859, 0.743]])
 
@@ -55,7 +57,7 @@ class Loss(Model):
                         name=name,
                     )
                 )
-        self.land = Landscape(self._height, self.limits)
+        self.land, self.branches = Landscape(self._height, self.limits), False
         try:
             self._survey(np.array(start))
             eta = self._fitting_eta(np.array(start))
@@ -77,6 +79,9 @@ class Loss(Model):
     def _height(self, theta: Array) -> float:
         """J, or NaN where it is not defined."""
         try:
+            if self.branches:  # so it may hang somewhere that has not been tried
+                with patience():
+                    return float(self.J(theta))
             return float(self.J(theta))
         except (ArithmeticError, ValueError):
             return math.nan
@@ -91,10 +96,12 @@ class Loss(Model):
             raise ValueError(
                 _("J must return one finite number, but J(start) is {value!r}.", value=value)
             )
-        self.at_start, heights = float(value), []
+        self.at_start, heights, functions = float(value), [], set[CodeType]()
         for row in np.moveaxis(self.land.grid, 0, -1):
-            with watched(Sink()):
+            with watched(Sink()) as called:
                 heights.append([self._height(theta.copy()) for theta in row])
+            functions |= called
+        self.branches = not all(map(is_straight, functions))
         if len(np.unique(np.array(heights)[np.isfinite(heights)])) < 2:
             raise ValueError(_("J is the same all over the picture, so it has no contours."))
         self.land.survey(np.array(heights))
@@ -114,13 +121,15 @@ class Loss(Model):
 
     def _is_gentle(self, start: Array, eta: float) -> bool:
         with watched(Sink()):
+            if np.hypot(*(eta * self.land.slopes(start) / self.land.sides)) > LEAP:
+                return False  # before J is asked about a point far outside the picture
             run = self._walk(descent_steps(self.land.slopes, start, eta), 40)
         moves = np.diff(run.points[:8], axis=0)
         zigzags = np.any(np.sum(moves[1:] * moves[:-1], axis=1) < 0)
         climbs = np.diff(run.values).max(initial=0) > 0.01 * self.land.relief
-        leaps = self.land.strides(run.points).max(initial=0) > 0.12
-        resting = self.land.strides(run.points[:8]).max(initial=0) < STILL
-        return not (climbs or leaps or (zigzags and not resting))
+        leaps = self.land.strides(run.points).max(initial=0) > LEAP
+        visible = self.land.strides(run.points[:8]).max(initial=0) > LOOK  # a kink always zigzags
+        return not (climbs or leaps or (zigzags and visible))
 
     def _check(self, learner: Learner) -> str:
         """Whether the learner's gradient is J's. One spot in five may fall on a kink."""
@@ -183,14 +192,23 @@ class Loss(Model):
         self, eta: float, iterations: int, momentum: float, start_0: float, start_1: float
     ) -> Moment:
         start = np.array([start_0, start_1], dtype=float)
-        # J has been tried all over the picture, so it runs at full speed, without `patience`.
-        with silenced(io.StringIO()):
-            run, lines = self._run(start, eta, momentum, iterations)
-            if self.land.soars(run):  # momentum can swing that high, and still come back
-                whole, _status = self._run(start, eta, momentum, MOST)
-                if whole.state != "moving" or self.land.soars(whole):
-                    run = run._replace(state="diverging")
-            run, status = self.land.verdict(run)
+        try:
+            with silenced(io.StringIO()):
+                return self._moment(start, eta, momentum, iterations)
+        except Endless:
+            return Moment({"start": start}, _("J has a loop that never ends."))
+        except Exception as error:  # a run can leave the picture, beyond which J was never tried
+            return Moment(
+                {"start": start}, _("J failed on the way. {cause}", cause=cause_of(error))
+            )
+
+    def _moment(self, start: Array, eta: float, momentum: float, iterations: int) -> Moment:
+        run, lines = self._run(start, eta, momentum, iterations)
+        if self.land.soars(run):  # momentum can swing that high, and still come back
+            whole, _status = self._run(start, eta, momentum, MOST)
+            if whole.state != "moving" or self.land.soars(whole):
+                run = run._replace(state="diverging")
+        run, status = self.land.verdict(run)
         (theta_0, theta_1), loss = run.points[-1], run.values[-1]
         if not np.isfinite(loss):
             status = _("J is not defined at this start.")
