@@ -102,7 +102,14 @@ def halo(width: float = 2.5) -> list[AbstractPathEffect]:
 def contours(ax: Axes, grid: Array, heights: Array, levels: Array) -> None:
     """Grey contours, each with its value. `grid` is the pair that np.meshgrid returns."""
     lines = ax.contour(*grid, heights, levels, colors=GUIDE, linewidths=0.7, linestyles="solid")
-    ax.clabel(lines, fmt="%.10g", fontsize=8, colors=NOTE, inline_spacing=2)
+    labels = ax.clabel(lines, fmt="%.10g", fontsize=8, colors=NOTE, inline_spacing=2)
+    taken: list[Array] = []  # in inches
+    for label in labels:
+        place = ax.transData.transform(label.get_position()) / ax.figure.dpi
+        if any(np.hypot(*(place - other)) < 0.17 for other in taken):  # it would cover that one
+            label.set_visible(False)
+        else:
+            taken.append(place)
 
 
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:

@@ -14,6 +14,7 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 
+from course_utils import draw
 from course_utils.labs.ascent import ascent_lab, noise_lab
 from course_utils.labs.batches import batch_ascent_lab, batch_descent_lab
 from course_utils.labs.bowl import bowl_lab
@@ -283,3 +284,11 @@ def test_every_lab_runs_from_plain_data_with_numpy_alone(labs):
 @pytest.mark.parametrize("make", LABS)
 def test_no_panel_is_too_wide_for_a_narrow_window(lab):
     assert max(right - left for left, right in lab.scene.strips) <= 2 * 440
+
+
+def test_no_contour_value_covers_another():
+    (ax,) = draw.panels()
+    grid = np.stack(np.meshgrid(*[np.linspace(-4, 4, 70)] * 2))
+    draw.contours(ax, grid, np.hypot(*grid), np.array([0.2, 0.25, 0.3, 0.35, 3]))
+    boxes = [text.get_window_extent().shrunk(0.7, 0.7) for text in ax.texts if text.get_visible()]
+    assert len(boxes) >= 2 and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))

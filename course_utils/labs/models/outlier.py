@@ -8,7 +8,7 @@ from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle, line_points, round_number, unit
-from ...scene.model import Marks, Model, Moment
+from ...scene.model import Labels, Marks, Model, Moment
 from .data import centred, reach, some, table
 
 
@@ -40,6 +40,8 @@ class Outlier(Model):
             "close line": line_points(w, self.furthest, mean),
             "close outlier": stray,
             "outlier": stray,
+            "with": Labels(self.reach * np.array([0.98, -0.76]), [_("with the outlier")]),
+            "without": Labels(self.reach * np.array([0.98, -0.92]), [_("without")]),
         }
         return Moment(
             marks,
