@@ -222,7 +222,8 @@ def test_the_programs_from_scratch_need_no_helper_and_pass_the_exercises():
         ("pca.py", "w + size * gradient(w)", "w - size * gradient(w)", "04"),
         ("regression.py", "2 * (X_b.T @", "(X_b.T @", "06"),
         ("pca.py", "2 * (X.T @", "(X.T @", "04"),
-        ("regression.py", "step - size * gradient", "step + size * gradient", "00"),
+        ("regression.py", "theta - size * gradient", "theta + size * gradient", "00"),
+        ("regression.py", "step - size * gradient", "step + size * gradient", "06"),
     ],
 )
 def test_nbval_catches_a_broken_helper(tmp_path, module, right, wrong, lesson):
