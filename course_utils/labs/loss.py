@@ -9,7 +9,6 @@ from .. import draw, live
 from .._arrays import Array
 from ..locale import _
 from . import figures
-from .models.data import span
 from .models.loss import MOST, Loss
 
 # The share of the picture that lies below each contour: closest near the bottom, where runs end.
@@ -38,9 +37,8 @@ def loss_lab(
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
     valley.contourf(*land.grid, land.heights, bands, colors=blues)
     draw.contours(valley, land.grid, land.heights, levels)
-    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), model.at_start])
     figures.step_axis(
-        curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=span(shown, 0.1)
+        curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=model.loss_limits()
     )
     curve.axhline(land.lowest, color=draw.BEST, ls="--", lw=1)
     figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)

@@ -123,14 +123,7 @@ class BaseLab(Panel):
             return
         number = control.typed(self.boxes[name].value)
         self.set(**{name: self.settings[name] if number is None else self._taken(name, number)})
-        if number is None or not control.low <= number <= control.high:
-            low, high = _written(control.low), _written(control.high)
-            note = _(
-                "{description} takes a number from {low} to {high}.",
-                description=self.sliders[name].description,
-                low=low,
-                high=high,
-            )
+        if note := control.objection(number, self.sliders[name].description):
             self._show_frame(self.frame | {"reading": f"{self.reading}\n{note}"})
 
     def _taken(self, name: str, number: float) -> float:

@@ -87,6 +87,18 @@ class Control:
             return None
         return number if math.isfinite(number) else None
 
+    def objection(self, number: float | None, description: str) -> str:
+        """What to say of a typed number that cannot be taken as it is. Empty, if it can."""
+        if number is not None and self.low <= number <= self.high:
+            return ""
+        low, high = f"{self.low:g}", f"{self.high:g}"
+        return _(
+            "{description} takes a number from {low} to {high}.",
+            description=description,
+            low=low,
+            high=high,
+        )
+
 
 def _tidy(value: float) -> float:
     """0.3, for 0.30000000000000004."""

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.locale import _
 from course_utils.scene.controls import Settings
 from course_utils.scene.layout import Scene
 from course_utils.scene.model import Model
@@ -41,14 +40,8 @@ class Lab:
         control = self.scene.controls[name]
         if "notch" in event:
             return {name: control.within(self.notches[name][event["notch"]].item())}, ""
-        number, note = control.typed(event["text"]), ""
-        if number is None or not control.low <= number <= control.high:
-            note = _(
-                "{description} takes a number from {low} to {high}.",
-                description=self.labels[name],
-                low=f"{control.low:g}",
-                high=f"{control.high:g}",
-            )
+        number = control.typed(event["text"])
+        note = control.objection(number, self.labels[name])
         return {} if number is None else {name: control.within(number)}, note
 
     def _state(self) -> dict[str, Any]:

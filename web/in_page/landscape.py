@@ -6,7 +6,6 @@ from urllib.parse import quote
 import numpy as np
 
 from course_utils._arrays import Array
-from course_utils.labs.models.data import span
 from course_utils.labs.models.landscape import Landscape
 from course_utils.labs.models.loss import Loss
 from course_utils.scene.geometry import SQUARE, round_number, segments
@@ -33,9 +32,8 @@ def redraw(scene: Scene, model: Loss, words: dict[str, str]) -> tuple[Scene, lis
     """The scene with this model's limits, and the address of a picture for each strip."""
     land, height, strips = model.land, scene.height, [(0, WIDTH), (WIDTH, 2 * WIDTH)]
     boxes = [(left + LEFT, TOP, right - RIGHT, height - BOTTOM) for left, right in strips]
-    shown = np.array([land.lowest, np.nanquantile(land.heights, 0.7), model.at_start])
     valley = Axes(boxes[0], model.limits[0], model.limits[1])
-    curve = replace(scene.panels[1], box=boxes[1], ylim=span(shown, 0.1))
+    curve = replace(scene.panels[1], box=boxes[1], ylim=model.loss_limits())
 
     lowest = curve.pixels(np.column_stack([curve.xlim, [land.lowest] * 2]))
     on_valley = _ground(valley, land) + _axes(valley, words["your_contours"], "θ₀", "θ₁")

@@ -17,7 +17,7 @@ from ...regression import descent_steps
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
-from .data import written
+from .data import span, written
 from .landscape import GONE, LOOK, Landscape
 from .learner import Chatty, Learner, Sink, cause_of, silenced, watched
 from .runs import Run, coordinate, in_sight
@@ -75,6 +75,11 @@ class Loss(Model):
             "start_1": coordinate(start[1], self.limits[1]),
         }
         self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
+
+    def loss_limits(self) -> tuple[float, float]:
+        """For the axis of J: they take in the start, and the lower ground of the picture."""
+        shown = np.array([self.land.lowest, np.nanquantile(self.land.heights, 0.7), self.at_start])
+        return span(shown, 0.1)
 
     def _height(self, theta: Array) -> float:
         """J, or NaN where it is not defined."""
