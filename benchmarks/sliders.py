@@ -188,7 +188,8 @@ def with_yardstick(names: list[str]) -> list[str]:
 
 
 def main(rounds: int, only: list[str]) -> None:
-    chosen = {n: c for n, c in contenders().items() if n != "empty" and any(t in n for t in only)}
+    everyone = contenders()
+    chosen = {n: c for n, c in everyone.items() if n != "empty" and any(t in n for t in only)}
     delays, rates = collections.defaultdict(list), collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         browser.write_notebook(Path(folder, "timed.ipynb"), "")
@@ -201,7 +202,7 @@ def main(rounds: int, only: list[str]) -> None:
                 page.locator(".jp-Cell").first.evaluate(WATCH)
                 names = [n for n, c in chosen.items() if c.stock == stock] * rounds
                 for name in names if stock else with_yardstick(names):
-                    for grip, (times, rate) in measure(page, contenders()[name]).items():
+                    for grip, (times, rate) in measure(page, everyone[name]).items():
                         delays[name, grip] += times
                         rates[name, grip].append(rate)
     ms = {row: statistics.median(times) for row, times in delays.items()}

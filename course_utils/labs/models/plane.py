@@ -21,6 +21,7 @@ class Plane(Model):
         self.axes *= np.sign(self.axes[:, :1])
         self.W, self.normal = self.axes[:2], self.axes[2]
         self.scores = self.X @ self.W.T
+        self.best_share = np.var(self.scores, axis=0).sum() / self.C.trace()
         self.controls = {
             "flatten": Control(0, 0, 1, 0.02),
             "turn": Control(195, 0, 360, 1, slider=False),
@@ -48,7 +49,6 @@ class Plane(Model):
             "view": view_mark(turn, tilt),
         }
         seen = np.var(points @ screen, axis=0).sum() / self.C.trace()
-        best = np.var(self.scores, axis=0).sum() / self.C.trace()
         away = np.degrees(np.arccos(min(abs(facing), 1)))
         return Moment(
             marks,
@@ -56,7 +56,7 @@ class Plane(Model):
                 "Seen from here, the cloud shows {seen:.1%} of its variance. The best plane keeps "
                 "{best:.1%}, and you are {away:.0f}° from facing it.",
                 seen=seen,
-                best=best,
+                best=self.best_share,
                 away=away,
             ),
         )
