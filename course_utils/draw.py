@@ -4,7 +4,7 @@ import io
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
@@ -64,6 +64,7 @@ def panels(
     for ax in axes:
         ax.spines[["top", "right"]].set_visible(False)
         ax.tick_params(which="both", labelsize=9, colors="black")
+        ax.ticklabel_format(scilimits=(-4, 4))  # longer numbers would run into each other
     return axes
 
 
@@ -141,9 +142,13 @@ def digits(
     return ax.imshow(mosaic(images), interpolation="nearest", **shades)
 
 
-def render(ax: Axes) -> FigureCanvasAgg:
+def figure_of(ax: Axes) -> Figure:
+    return cast(Figure, ax.get_figure(root=True))
+
+
+def render(ax: Axes) -> Image.Image:
     """Draw the figure that holds `ax`, with one legend for all that is labelled."""
-    figure: Any = ax.figure
+    figure = figure_of(ax)
     for axes in figure.axes:
         axes.title.set_fontsize(10.5)
     named = {
@@ -153,8 +158,14 @@ def render(ax: Axes) -> FigureCanvasAgg:
     }
     if named and not figure.findobj(Legend):
         columns = min(len(named), int(figure.get_figwidth() / 1.7))
-        place = {"loc": "outside lower center", "frameon": False, "fontsize": 9}
-        figure.legend(named.values(), named, ncols=columns, **place)
+        figure.legend(
+            named.values(),
+            named,
+            ncols=columns,
+            loc="outside lower center",
+            frameon=False,
+            fontsize=9,
+        )
     if same_color(figure.get_facecolor(), "white"):
         _ink_for_white_paper(figure)
     if fonts.chinese_font() is None:
@@ -164,7 +175,7 @@ def render(ax: Axes) -> FigureCanvasAgg:
     if engine := figure.get_layout_engine():
         engine.execute(figure)  # with equal aspects, one pass can clip a title
     figure.canvas.draw()
-    return figure.canvas
+    return image(cast(FigureCanvasAgg, figure.canvas))
 
 
 def _ink_for_white_paper(figure: Figure) -> None:
@@ -178,12 +189,16 @@ def _ink_for_white_paper(figure: Figure) -> None:
             legend.get_frame().set_facecolor("white")
 
 
-def png(canvas: FigureCanvasAgg) -> bytes:
+def image(canvas: FigureCanvasAgg) -> Image.Image:
     """The canvas in a palette of 256 colours, which keeps saved lessons light."""
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
     # Quantising averages the background with its neighbours, so make it white again.
     picture.putpalette([255 if value > 250 else value for value in picture.getpalette() or []])
+    return picture
+
+
+def png(picture: Image.Image) -> bytes:
     picture.save(file := io.BytesIO(), "png")
     return file.getvalue()
 

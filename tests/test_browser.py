@@ -88,7 +88,7 @@ def until_overlays(area, same, as_these):
 @pytest.mark.parametrize("call", LABS, ids=lambda call: re.search(r"\.(\w+)", call)[1])
 def test_every_slider_box_and_handle_moves_the_picture(scratch, call):
     area = show(scratch, code(call))
-    opening, keyboard = overlays(area), scratch.keyboard
+    opening = overlays(area)
 
     def it_moved_and_resets():
         until_overlays(area, False, opening)
@@ -103,8 +103,7 @@ def test_every_slider_box_and_handle_moves_the_picture(scratch, call):
         dragged = box.input_value()
         it_moved_and_resets()
         expect(box).to_have_value(first)
-        box.fill(dragged)
-        keyboard.press("Enter")
+        browser.type_number(box, dragged)
         it_moved_and_resets()
         expect(box).to_have_value(first)
     for handle in area.locator(".lab-handle").all():
@@ -124,19 +123,48 @@ def test_a_handle_stays_under_the_pointer_and_typed_values_stay_as_typed(scratch
     expect(area.get_by_role("status")).to_contain_text(re.compile(r"mean is at \(\d+, -?\d\d?\)"))
     scratch.wait_for_timeout(300)
     assert browser.centre(handle) == pytest.approx((x + 60, y + 90), abs=2)
-    box.fill("−49.4")
-    box.press("Enter")
+    browser.type_number(box, "−49。4")
     expect(area.get_by_role("status")).to_contain_text("mean is at (0, ")
     scratch.wait_for_timeout(300)  # time for the slider to snap to a notch, and to say so
     expect(box).to_have_value("-49.4")
+    browser.type_number(box, 0)
+    scratch.wait_for_timeout(500)
+    expect(box).to_have_value("0")
+
+
+def test_the_longest_notch_fits_its_box(scratch):
+    box = show(scratch, code("ascent.ascent_lab()")).get_by_role("textbox", name="eta")
+    browser.type_number(box, "1.58489e-05")
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_lab_leaves_saving_and_running_to_jupyterlab_and_says_when_its_kernel_goes(
+    notebook, folder
+):
+    browser.write_notebook(folder / "keys.ipynb", "", "")
+    with notebook("keys.ipynb") as page:
+        page.evaluate("jupyterapp.commands.commandExecuted.connect((_, it) => (last = it.id))")
+        for touch in [
+            lambda: browser.pull(area.locator(".lab-handle"), 20, 10),
+            lambda: browser.type_number(area.get_by_role("textbox", name="eta"), 0.3),
+        ]:
+            area = show(page, code("parabola.parabola_lab()"))
+            touch()
+            page.keyboard.press("ControlOrMeta+s")
+            page.wait_for_function("last == 'docmanager:save'")
+            with browser.changing(area.locator(".lab-picture")):
+                page.keyboard.press("Shift+Enter")
+            expect(area.locator(".lab-picture")).to_be_visible()
+        expect(area.locator(".lab-notice")).to_be_hidden()
+        page.evaluate(f"{browser.NOTEBOOK}.sessionContext.restartKernel()")
+        expect(area.get_by_text("Run the cell to make it live.")).to_be_visible()
 
 
 def test_a_gradient_that_prints_leaves_the_lab_working(scratch):
     chatty = "lambda t, X, y: print(t) or X.T @ (X @ t - y) / 50"
     area = show(scratch, code(f"descent.descent_lab({chatty})"))
     for name, text in [("iterations", "2000"), ("eta", "0.01")]:
-        area.get_by_role("textbox", name=name).fill(text)
-        scratch.keyboard.press("Enter")
+        browser.type_number(area.get_by_role("textbox", name=name), text)
     expect(area.get_by_role("status")).to_contain_text(re.compile(r"step 1,751(.|\n)*same path"))
 
 
@@ -159,8 +187,7 @@ def test_only_a_slow_move_shows_the_kernel_as_busy(scratch):
     area.locator(".noUi-handle").press("ArrowRight")
     expect(area.get_by_role("status")).to_have_text("Slept for 0.001.")
     scratch.wait_for_timeout(500)
-    area.get_by_role("textbox").fill("1")
-    scratch.keyboard.press("Enter")
+    browser.type_number(area.get_by_role("textbox"), 1)
     expect(area.get_by_role("status")).to_have_text("Slept for 1.0.")
     scratch.wait_for_timeout(500)
     assert scratch.evaluate("states") == ["busy", "idle"]
@@ -233,8 +260,7 @@ def test_a_lab_works_in_two_tabs_and_is_saved_as_a_picture(notebook, folder):
             f"window.{browser.NOTEBOOK}.sessionContext.session.kernel.id".replace(".", "?.")
         )
         for area in [show(first, source), show(second, source)]:
-            area.get_by_role("textbox", name="iterations").fill("37")
-            area.page.keyboard.press("Enter")
+            browser.type_number(area.get_by_role("textbox", name="iterations"), 37)
             expect(area.get_by_role("status")).to_contain_text("after 37 steps")
         browser.command(first, "docmanager:save")
     (output,) = nbformat.read(folder / "tabs.ipynb", as_version=4).cells[0].outputs
@@ -255,3 +281,46 @@ def test_it_opens_on_the_first_lesson_and_plays(notebook):
         expect(area.get_by_role("status")).to_contain_text("Converged at step 45")
         area.get_by_role("button", name="Reset").click()
         expect(area.get_by_role("status")).to_contain_text("after 10 steps")
+
+
+def test_lesson_05_from_top_to_bottom_by_keyboard_and_mouse(notebook, folder):
+    """Every exercise is typed, and every lab moved. The saved file has it all."""
+    (path,) = folder.glob("05_*.ipynb")
+    cells, solved = nbformat.read(path, as_version=4).cells, 0
+    with notebook(path.name) as page:
+        page.locator(".jp-Cell .jp-InputPrompt").first.click()
+        for index, cell in enumerate(cells[:-1]):
+            here = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+            if answer := browser.solved(cell.source):
+                page.keyboard.press("Enter")
+                browser.type_code(page, answer)
+            page.keyboard.press("Shift+Enter")
+            if cell.cell_type == "code":
+                count = f"{browser.NOTEBOOK}.model.cells.get({index}).executionCount"
+                page.wait_for_function(count)
+            if answer:
+                expect(browser.scroll_to_cell(page, index)).to_contain_text("Correct.")
+                solved += 1
+            elif cell.cell_type == "code" and "_lab(" in cell.source:
+                opening = browser.scroll_to_cell(page, index).get_by_role("status").text_content()
+                browser.pull(here.locator(".lab-point").last, 30, -30)
+                expect(here.get_by_role("status")).not_to_have_text(opening)
+                page.keyboard.press("Escape")
+                page.keyboard.press("j")
+        with page.expect_response(lambda it: it.request.method == "PUT" and "05_" in it.url):
+            page.keyboard.press("ControlOrMeta+s")
+    assert solved >= 4 and f"{solved} of {solved} passed" in path.read_text("utf-8")
+
+
+def test_a_saved_program_from_scratch_comes_back_with_its_picture(notebook, folder):
+    (path,) = folder.glob("04a_*.ipynb")
+    index = browser.cells_with(r"interact\(", path)[0]
+    with notebook(path.name) as page:
+        browser.command(page, "notebook:run-all-cells")
+        expect(browser.scroll_to_cell(page, index).locator("img")).to_be_visible()
+        browser.command(page, "docmanager:save")
+    with notebook(path.name) as page:
+        expect(browser.scroll_to_cell(page, index)).to_have_text(
+            "Run this cell to get its sliders."
+        )
+        expect(browser.scroll_to_cell(page, index - 2).locator("img")).to_be_visible()

@@ -1,12 +1,17 @@
 """Every exercise: the stub, the solution, another right answer, and each known mistake."""
 
+import itertools
 import math
+import re
 import subprocess
 import sys
+import textwrap
+import threading
 
 import numpy as np
 import pytest
 
+from course_utils import guarded, regression
 from course_utils.exercises import EXERCISES, Exercise, exercise, progress
 from course_utils.optimize import numerical_gradient
 
@@ -287,28 +292,28 @@ COLUMN_ONE = "X_b.T[np.minimum(range(len(theta)), 1)]"
         ("gradient_ascent", "< n_iters", "<= n_iters", "one step too many"),
         ("gradient_ascent", "break", "pass", "does not fire"),
         ("gradient_ascent", "w = w + eta", "w += eta", "does not fire"),
-        ("gradient_ascent", "X @ last_w", "X @ w", "ends after its first step"),
+        ("gradient_ascent", "X @ last_w", "X @ w", "the point after one step"),
         ("gradient_ascent", "df(w, X)", "df(w)", "df(w, X)"),
         ("gradient_ascent", "while i_iter < n_iters", "for _ in range(n_iters)", "int(n_iters)"),
         ("gradient_descent", "X_b.T", COLUMN_ONE, "column 1"),
         ("gradient_descent", "< n_iters", "< 1e4", "ignores n_iters"),
-        ("gradient_descent", "abs(change)", "change", "ends after its first step"),
+        ("gradient_descent", "abs(change)", "change", "the point after one step"),
         ("gradient_descent", "abs(change)", "-change", "no abs()"),
         ("gradient_descent", "abs(change)", "np.linalg.norm(theta - last_theta)", "point moved"),
-        ("gradient_descent", "i_iter += 1", "pass", "does that go up?"),
+        ("gradient_descent", "i_iter += 1", "pass", "ignores n_iters"),
         ("gradient_ascent", "return w", "return w, i_iter", "and nothing else"),
         ("linear_regression", "zeros(X_b.shape[1])", "zeros(2)", "an entry for each column"),
         ("linear_regression", "np.ones(len(X)), X", "X", "column of ones"),
         ("gradient_descent", "< epsilon", "< 1e-8", "does not fire"),
-        ("gradient_descent", "    return", "        return", "ends after its first step"),
-        ("gradient_descent", STEP, EACH_J, "before you take the next one's slope"),
+        ("gradient_descent", "    return", "        return", "the point after one step"),
+        ("gradient_descent", STEP, EACH_J, "before you take the next one's partial derivative"),
         ("gradient_descent", STEP, "theta -= eta * gradient", "initial_theta in place"),
         ("linear_regression", "return self\n", "pass\n", "`return self`"),
         ("linear_regression", "X_b.T", COLUMN_ONE, "column 1"),
         ("linear_regression", "int(n_iters)", "10_000", "ignores n_iters"),
-        ("linear_regression", STEP, EACH_J, "before you take the next one's slope"),
+        ("linear_regression", STEP, EACH_J, "before you take the next one's partial derivative"),
         ("linear_regression", "self.coef_ =", "coef_ =", "self.coef_"),
-        ("linear_regression", "theta[1:]", "theta[1]", "theta[1:]"),
+        ("linear_regression", "theta[1:]", "theta[1]", "all of theta but the intercept"),
         ("linear_regression", " + self.intercept_", "", "leaves out the intercept"),
         ("linear_regression", "predict(self, X)", "predict(X)", "`self`"),
     ],
@@ -336,11 +341,11 @@ def test_one_slip_in_a_whole_program(name, old, new, words):
         ("mse_gradient", lambda t, X, y: 2 * (y - X @ t) @ X / len(y), "sign is flipped"),
         ("mse_gradient", lambda t, X, y: 2 * X.T @ (X @ t - y[:, None]) / len(y), "broadcast"),
         ("mse_gradient", column_one, "column 1"),
-        ("ascent_steps", loop(lambda w, step: w + step), "renormalise"),
+        ("ascent_steps", loop(lambda w, step: w + step), "Renormalise it"),
         ("ascent_steps", loop(lambda w, step: unit(w - step)), "wrong way"),
         ("ascent_steps", loop(lambda w, step: unit(w + step / 2)), "half as long"),
         ("descent_steps", overwrites, "in place"),
-        ("descent_steps", never_yields, "never ends"),
+        ("descent_steps", never_yields, "still running"),
         ("descent_steps", lambda g, start, eta: start - eta * g(start, start), "only the point"),
         ("descent_steps", lambda g, start, eta: start - eta * g, "Call it"),
         ("variance_gradient", lambda w, X: 2 / m * X.T @ (X @ w), "You divided by 100"),
@@ -355,9 +360,9 @@ def test_one_slip_in_a_whole_program(name, old, new, words):
         ("hessian", lambda X_b: 2 * X_b.T @ X_b / len(X), "len(X_b)"),
         ("demean", lambda X: X - X.mean, "with brackets"),
         ("demean", lambda X: (X - X.mean(axis=0)).round, "with brackets"),
-        ("demean", spins, "never ends"),
-        ("demean", swallows, "never ends"),
-        ("descent_steps", one_by_one, "before you take the next one's slope"),
+        ("demean", spins, "still running"),
+        ("demean", swallows, "still running"),
+        ("descent_steps", one_by_one, "before you take the next one's partial derivative"),
         ("descent_steps", ten_steps, "ends after 10 points"),
         ("descent_steps", lambda g, theta, eta: g(theta, X_b, y), "only the point"),
         ("ascent_steps", only_looks_renormalised, "Renormalise w itself"),
@@ -379,6 +384,118 @@ def test_classic_mistakes_as_learners_write_them(name, answer, words):
     feedback = exercise(name).check(answer)
     assert not feedback.passed
     assert words in repr(feedback)
+
+
+def written(code, name="answer", **notebook):
+    exec(textwrap.dedent(code), scope := {"np": np} | notebook)
+    return scope[name]
+
+
+LESSONS_LOOP = """
+    def answer(X_b, y, initial_theta, eta, n_iters, epsilon):
+        theta = initial_theta
+        i_iter = 0
+        while i_iter < n_iters:
+            last_theta = theta
+            theta = theta - eta * mse_gradient(theta, X_b, y)
+            if abs(mse(theta, X_b, y) - mse(last_theta, X_b, y)) < epsilon:
+                break
+            i_iter += 1
+        return theta
+"""
+HELPERS = {"mse": regression.mse, "mse_gradient": regression.mse_gradient}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("i_iter += 1", "pass", "ignores n_iters"),
+        ("- eta *", "- eta / 3 *", "first part from ours at step 1: .* the step that differs"),
+        ("- eta *", "- eta / (1 + i_iter // 2) *", "at step 3: .* the step that differs"),
+        ("+= 1", "+= 2", "the stop that differs.* after step 2, .* after step 3"),
+        ("< epsilon", "< 30 * epsilon", "the stop that differs"),
+    ],
+)
+def test_a_loop_is_told_where_it_parts_from_ours(old, new, words):
+    answer = written(LESSONS_LOOP.replace(old, new), **HELPERS)
+    assert re.search(words, exercise("gradient_descent").check(answer).message)
+
+
+def test_a_stop_may_compare_the_losses_before_two_steps():
+    code = """
+        def answer(X_b, y, theta, eta, n_iters, epsilon):
+            last_loss = np.inf
+            for _ in range(int(n_iters)):
+                loss = mse(theta, X_b, y)
+                theta = theta - eta * mse_gradient(theta, X_b, y)
+                if abs(loss - last_loss) < epsilon:
+                    break
+                last_loss = loss
+            return theta
+    """
+    assert exercise("gradient_descent").check(written(code, **HELPERS)).passed
+
+
+def test_a_loop_that_never_stores_its_new_point_is_not_said_to_end():
+    code = LESSONS_LOOP.replace("last_theta = theta", "theta = last_theta = initial_theta")
+    message = exercise("gradient_descent").check(written(code, **HELPERS)).message
+    assert "Does each step start from the point that the last one reached?" in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("yield theta", "yield", "hands out None"),
+        ("yield theta", "yield 0, theta", "and nothing else"),
+        ("- eta *", "- eta / 3 *", "first part from ours at step 1."),
+        ("theta = start", "theta = start + 1", "first point is not ours"),
+    ],
+)
+def test_one_slip_in_a_generator(old, new, words):
+    assert words in exercise("descent_steps").check(edited("descent_steps", old, new)).message
+
+
+def test_a_class_that_reads_the_notebooks_theta_is_told_so():
+    code = """
+        class answer:
+            def fit_gd(self, X, y, eta, n_iters):
+                self.intercept_, self.coef_ = theta[0], theta[1:]
+                return self
+
+            def predict(self, X):
+                return X @ self.coef_ + self.intercept_
+    """
+    message = exercise("linear_regression").check(written(code, theta=np.ones(2))).message
+    assert message.startswith("Your code reads `theta` from the notebook")
+
+
+@pytest.mark.parametrize("notebook", [{}, {"mean": np.ones(2)}])
+def test_a_numpy_function_without_np_is_told_so(notebook):
+    answer = written("answer = lambda X: X - mean(X, axis=0)", **notebook)
+    assert "np. in front" in exercise("demean").check(answer).message
+
+
+def test_an_endless_loop_that_prints_is_stopped_by_the_clock(monkeypatch):
+    def shouts(X):
+        for count in itertools.count():
+            print(X, rounds.append(count))
+
+    rounds = []
+    monkeypatch.setattr(guarded, "perf_counter", lambda: len(rounds) / 100)
+    feedback = exercise("demean").check(shouts)
+    assert "still running" in feedback.message and len(rounds) < 500
+    assert feedback.folded[0].detail.endswith("left out.") and len(feedback.folded[0].detail) < 5000
+
+
+def test_another_cells_prints_are_not_held_back(capsys):
+    def answer(X):
+        print("mine")
+        (thread := threading.Thread(target=print, args=["another cell's"])).start()
+        thread.join()
+
+    held = exercise("demean").check(answer).folded[0].detail
+    assert set(held.splitlines()) == {"mine"}
+    assert set(capsys.readouterr().out.splitlines()) == {"another cell's"}
 
 
 def test_an_unknown_mistake_shows_the_smallest_failing_input():
@@ -417,7 +534,7 @@ def test_progress_takes_a_teachers_exercises_and_knows_what_it_has_not_seen():
     assert repr(progress(own, guess, other)).splitlines() == [
         "Your checks. 1 of 3 passed.",
         "✓ total: correct",
-        "· guess: not checked since the kernel started",
+        "· guess: not checked, so run its cell",
         "· exercise 3: not attempted yet",
     ]
 

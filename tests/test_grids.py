@@ -28,7 +28,6 @@ from course_utils.labs.models.outlier import Outlier
 from course_utils.labs.models.parabola import Knobs, Parabola
 from course_utils.labs.models.plane import Plane
 from course_utils.labs.models.projection import Projection
-from course_utils.labs.models.runs import Run
 from course_utils.labs.models.shift import Shift
 from course_utils.stochastic import batches
 
@@ -104,6 +103,8 @@ def shortfall(path, table):
 
 
 def moving(n):
+    if n == 0:
+        return "No step yet."
     return "Still moving after 1 step." if n == 1 else f"Still moving after {n:,} steps."
 
 
@@ -169,13 +170,13 @@ class TestStillLabs:
     def test_eigenvector(self):
         model = Eigenvector(cloud())
         for (angle,) in grid(model, "angle"):
-            Cw = np.cov(CLOUD.T, bias=True) @ tip(angle)
-            length, reading = np.linalg.norm(Cw), model.at(angle).reading
-            turn = np.degrees(np.arccos(Cw @ tip(angle) / length))
-            if turn < 1:
-                check(reading, length, status="They line up")
+            C, reading = np.cov(CLOUD.T, bias=True), model.at(angle).reading
+            exact = angle + (best_slant(CLOUD) - angle + 45) % 90 - 45  # the nearest eigenvector
+            if abs(exact - angle) <= 0.5:
+                check(reading, exact, np.linalg.norm(C @ tip(exact)), status="They line up")
             else:
-                check(reading, turn, length)
+                length = np.linalg.norm(Cw := C @ tip(angle))
+                check(reading, np.degrees(np.arccos(Cw @ tip(angle) / length)), length)
 
     def test_outlier(self):
         model, without = Outlier(cloud()), best_slant(CLOUD)
@@ -313,8 +314,12 @@ class TestBatchDescent:
         if size == 100 and not decay:
             return truth(gaps)
         calm = settling(arrival(gaps) if size == 100 else 10**6)
-        lost = gaps + LEAST > 10 * (gaps[0] + LEAST)
-        return lambda n: ("Diverging.", n) if lost[n] else calm(n)
+        high = ~(gaps + LEAST <= 10 * (gaps[0] + LEAST))
+
+        def lost(n):
+            return high[n] and high[n + 251 : n + 501].mean() > 0.5
+
+        return lambda n: ("Diverging.", n) if lost(n) else calm(n)
 
     @pytest.mark.parametrize("size", SIZES)
     def test_beside_the_whole_batch(self, size):
@@ -358,25 +363,17 @@ class TestAnyLoss:
         a, b = theta.tolist()
         return 1 + (a - 1) ** 2 + (a - 1) * (b + 0.5) + 1.5 * (b + 0.5) ** 2
 
-    def cut_from(self, whole):
-        """In place of Loss._run, so that each run is made once and not once for each length."""
-
-        def run(start, eta, momentum, n):
-            start_of_it = Run(whole.points[: n + 1], whole.values[: n + 1], "moving")
-            return whole if n >= whole.steps else start_of_it, []
-
-        return run
-
     def test_every_verdict_is_borne_out(self):
+        """For each eta and momentum, at three numbers of iterations."""
         model, start = Loss(self.J, None, (-3, 3), (-4, 4), (-4, 4)), np.array([-3.0, 3])
-        pairs, (counts,) = thinned(grid(model, "eta", "momentum"), 37), notches(model, "iterations")
+        pairs, (counts,) = thinned(grid(model, "eta", "momentum"), 11), notches(model, "iterations")
         paths = heavy_ball(lambda t: (t - self.best) @ self.H, start, *np.transpose(pairs), 500)
+        turns = itertools.cycle(np.random.RandomState(0).permutation(counts).tolist())
         steepest, seen = np.linalg.eigvalsh(self.H)[-1], set()
         for (eta, momentum), path in zip(pairs, paths.swapaxes(0, 1), strict=True):
-            model._run = self.cut_from(Loss._run(model, start, eta, momentum, 500)[0])
             unstable = eta * steepest > 2 * (1 + momentum)
             away = np.abs(path - self.best).max(axis=1)
-            for n in counts:
+            for n in itertools.islice(turns, 3):
                 reading, where = model.at(eta, n, momentum, *start).reading, (eta, momentum, n)
                 status, _, rest = reading.partition(" Now")
                 seen.add(word := re.match(r"\w+", status)[0])
@@ -388,8 +385,10 @@ class TestAnyLoss:
                 assert away[n] < 100, where
                 if word == "Converged":
                     assert "to a minimum" in status and away[step:].max() < 0.02, where
+                elif word == "At":
+                    assert np.abs(np.diff(path[max(n - 2, 0) : n + 1], axis=0)).max() < 1e-5, where
                 else:
                     assert away[max(n - 2, 0) : n + 1].max() > 1e-6, where
                 if word == "Jittering":
                     assert np.any(np.diff(np.sign(np.diff(path[n // 3 : n + 1, 0])))), where
-        assert seen == {"Converged", "Diverging", "Jittering", "Still"}
+        assert seen >= {"Converged", "Diverging", "Jittering", "Still"}

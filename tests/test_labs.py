@@ -31,6 +31,7 @@ from course_utils.labs.plane import plane_lab
 from course_utils.labs.points import points_lab
 from course_utils.labs.projection import projection_lab
 from course_utils.labs.shift import shift_lab
+from course_utils.scene.controls import in_box
 
 pytestmark = pytest.mark.filterwarnings(
     "error:.*(Glyph|constrained_layout|identical|non-positive|contour levels):UserWarning"
@@ -133,6 +134,47 @@ def test_both_eigenvectors_can_be_hit_by_hand(lab):
         way = np.array([[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]])
         grab(lab, handle="tip", to=list(lab.scene.panels[0].pixels(way)[0]))
         assert f"eigenvector, and Cw = {stretch} w" in lab.reading
+
+
+@pytest.mark.parametrize("make", [eigenvector_lab])
+def test_the_slider_and_the_box_find_all_four_eigenvectors(lab):
+    found = [angle for angle in range(360) if "line up" in move(lab, angle=angle)]
+    assert found == [39, 129, 219, 309]
+    lab.boxes["angle"].value = "129"
+    assert "line up at 128.6°" in lab.reading and lab.boxes["angle"].value == "129"
+
+
+@pytest.mark.parametrize("make", [bowl_lab, plane_lab])
+def test_every_scene_turns_at_the_same_gentle_rate(lab):
+    turn, (x, y) = lab.settings["turn"], lab.frame["handles"]["view"]
+    grab(lab, handle="view", to=[x - 30 * draw.DENSITY, y])
+    assert turn - lab.settings["turn"] == 20
+
+
+@pytest.mark.parametrize("make", LABS)
+def test_every_notch_is_a_short_number(lab):
+    for name in lab.sliders:
+        assert max(len(in_box(notch)) for notch in lab.scene.controls[name].notches()) <= 11
+
+
+@pytest.mark.parametrize("make", [points_lab])
+def test_the_valleys_bottom_stays_in_its_panel_at_its_true_place(lab):
+    random, controls = np.random.RandomState(0), lab.scene.controls
+    for _ in range(50):
+        settings = {name: random.uniform(it.low, it.high) for name, it in controls.items()}
+        marks = lab.model.at(**settings).marks
+        slope, intercept = np.polyfit(*np.reshape(list(settings.values()), (-1, 2)).T, 1)
+        for axis, name, truth in [(0, "intercepts", intercept), (1, "slopes", slope)]:
+            ticks, numbers = marks[name].points[:, axis], list(map(float, marks[name].texts))
+            assert np.interp(marks["lowest"][axis], ticks, numbers) == pytest.approx(truth)
+
+
+def test_six_digit_data_leave_the_numbers_on_an_axis_apart():
+    (ax, *_) = draw.panels(3)
+    ax.set_xlim(-600_000, 600_000)
+    draw.render(ax)
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert not any(a.padded(4).overlaps(b) for a, b in itertools.pairwise(boxes))
 
 
 @pytest.mark.parametrize("make", ITERATING)

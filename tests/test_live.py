@@ -38,12 +38,15 @@ def test_a_typed_value_is_obeyed_and_nonsense_is_explained():
         ("iterations", "1,751", 1751),
         ("iterations", " 2e3 ", 2000),
         ("eta", "0,4612", 0.4612),
+        ("eta", "0。25", 0.25),
+        ("eta", "０．１２５", 0.125),
+        ("eta", "0.46153846", 0.46153846),
         ("eta", "9", 0.5),
         ("eta", "fast", 0.5),
         ("eta", "nan", 0.5),
     ]:
         lab.boxes[name].value = text
-        assert (lab.settings[name], lab.boxes[name].value) == (value, f"{value:g}")
+        assert (lab.settings[name], lab.boxes[name].value) == (value, str(value))
         explained = lab.view.frame["reading"].endswith("eta takes a number from 0.01 to 0.5.")
         assert explained == (value == 0.5)
     lab = shift_lab()
@@ -68,6 +71,36 @@ def test_a_lab_is_saved_as_a_picture_of_its_settings_and_no_other_widget_is_touc
     theirs = {"data": {"image/png": "", WIDGET: {}}, "metadata": {}}
     before_save({"type": "notebook", "content": {"cells": [{"outputs": [ours, theirs, {}]}]}})
     assert WIDGET not in ours["data"] and WIDGET in theirs["data"]
+
+
+def test_interacts_sliders_are_saved_as_words_unless_their_state_is_saved():
+    def saved(metadata):
+        output = {"data": {"text/plain": repr(widgets.interactive(abs_of, x=1)), WIDGET: {}}}
+        notebook = {"cells": [{"outputs": [output]}], "metadata": metadata}
+        before_save({"type": "notebook", "content": notebook})
+        return output["data"]
+
+    def abs_of(x):
+        return abs(x)
+
+    assert saved({}) == {"text/plain": "Run this cell to get its sliders."}
+    assert WIDGET in saved({"widgets": {}})
+
+
+def test_the_browsers_rounding_of_a_slider_changes_no_setting():
+    lab = shift_lab()
+    for typed in ("0", "0.3"):
+        lab.boxes["shift_x1"].value = typed
+        lab.sliders["shift_x1"].value = -2.84217e-14
+        assert (lab.settings["shift_x1"], lab.boxes["shift_x1"].value) == (float(typed), typed)
+    lab.sliders["shift_x1"].value = 5
+    lab.sliders["shift_x1"].value = -2.84217e-14
+    assert lab.boxes["shift_x1"].value == "0"
+
+
+def test_a_misspelt_mark_is_an_error():
+    with pytest.raises(KeyError, match="'lien'"):
+        shift_lab().scene.shapes({"lien": np.zeros((2, 2))})
 
 
 def test_a_dark_style_changes_nothing():
@@ -132,6 +165,9 @@ ARTISTS = {
     "bar": lambda ax: ax.bar([2], [3], edgecolor="black", lw=3)[0],
     "endless line": lambda ax: ax.axline((0, 1), slope=0.5, lw=8),
     "image": lambda ax: image(ax, extent=(1, 3, 0.5, 2), alpha=0.7),
+    "hatch": lambda ax: ax.bar([2], [3], hatch="/")[0],
+    "large image": lambda ax: ax.imshow(np.eye(200), extent=(0, 4, 0, 4), aspect="auto"),
+    "gouraud": lambda ax: ax.pcolormesh(np.eye(3), shading="gouraud"),
     "upturned image": lambda ax: image(ax, extent=(3, 1, 0, 6), origin="lower"),
 }
 
@@ -144,6 +180,11 @@ def misses(picture, other):
     return np.sum(beyond.max(axis=2) > 30)
 
 
+def as_matplotlib_draws(figure):
+    (canvas := FigureCanvasAgg(figure)).draw()
+    return np.array(canvas.buffer_rgba(), dtype=int)[..., :3]
+
+
 @pytest.mark.parametrize("kind", ARTISTS)
 def test_an_animated_artist_is_drawn_as_matplotlib_would(kind):
     ax = panel()
@@ -152,28 +193,28 @@ def test_an_animated_artist_is_drawn_as_matplotlib_would(kind):
     ax.set(xlim=(0, 4), ylim=(0, 4))
     lab = live.Lab(ax, lambda: "", "")
     ours = pixels(lab.snapshot())[: lab.scene.height]
-    bare = pixels(b64decode(lab.view.pictures[0].partition(",")[2]))
     artist.set_animated(False)
-    canvas = FigureCanvasAgg(ax.figure)
-    canvas.draw()
-    theirs = np.array(canvas.buffer_rgba(), dtype=int)[..., :3]
+    theirs = as_matplotlib_draws(ax.figure)
+    artist.set_visible(False)
+    bare = as_matplotlib_draws(ax.figure)
     assert misses(theirs, bare) > 2000
     assert misses(theirs, ours) + misses(ours, theirs) < 0.02 * misses(theirs, bare)
 
 
-@pytest.mark.parametrize(
-    ("add", "cause"),
-    [
-        (lambda ax: ax.bar([2], [3], hatch="/")[0], "Rectangle. A hatch"),
-        (lambda ax: ax.imshow(np.zeros((200, 200))), "AxesImage.*10,000 pixels"),
-        (lambda ax: ax.pcolormesh(np.eye(3), shading="gouraud"), "QuadMesh. Gouraud"),
-    ],
-)
-def test_what_cannot_be_animated_is_refused_by_name(add, cause):
-    ax = panel()
-    add(ax).set_animated(True)
-    with pytest.raises(ValueError, match=cause):
-        live.Lab(ax, lambda: "", "")
+def test_polar_axes_can_be_animated():
+    ax = Figure((3, 3)).add_subplot(projection="polar")
+    (line,) = ax.plot([0, 1], [0, 1], lw=5, animated=True)
+    lab = live.Lab(ax, lambda to: line.set_xdata([0, to]), "", to=live.slider(1, 0, 3, 1))
+    opening = lab.view.pictures
+    lab.set(to=3)
+    assert lab.view.pictures != opening
+    lab.reset.click()
+    assert lab.view.pictures == opening
+
+
+def red_and_blue(address):
+    picture = pixels(b64decode(address.partition(",")[2]))
+    return [np.all(np.abs(picture - it) < 20, axis=2) for it in ([255, 0, 0], [0, 0, 255])]
 
 
 def test_a_teachers_lab_takes_any_control_and_any_figure():
@@ -194,13 +235,12 @@ def test_a_teachers_lab_takes_any_control_and_any_figure():
         size=live.choices(1, [1, 2, 8]),
         show=widgets.Checkbox(True),
     )
-    still = lab.view.pictures
     lab.sliders["color"].value, lab.boxes["size"].value = "blue", "7"
     lab.play.playing, lab.play.value = True, 3
     assert lab.reading == "blue 6 8" and "color = blue" in lab.summary
-    assert ["#0000ff" in svg for svg in lab.frame["overlays"]] == [False, True]
+    assert [red_and_blue(strip)[1].any() for strip in lab.view.pictures] == [False, True]
     lab.sliders["show"].value = False
-    assert lab.frame["overlays"] == ["", ""] and lab.view.pictures is still
+    assert not np.any(red_and_blue(lab.view.pictures[1]))
     lab.reset.click()
     assert lab.reading == "red 4 1"
     with pytest.raises(TypeError, match="size must be a widget"):
@@ -215,10 +255,10 @@ def test_a_slider_may_have_any_number_of_notches():
 
 def test_a_change_to_what_stands_still_is_drawn_too():
     ax = panel()
-    dot = draw.dots(ax, [1, 1], animated=True)
+    dot = draw.dots(ax, [1, 1], "red", ms=9, animated=True)
     lab = live.Lab(ax, lambda top: ax.set_ylim(0, top) and "", "", top=live.slider(4, 2, 8, 1))
     still = lab.view.pictures
     lab.sliders["top"].value = 2
-    ((_, y),) = re.findall(r"M(\d+) (\d+)h0", lab.frame["overlays"][0])
+    y = np.nonzero(red_and_blue(lab.view.pictures[0])[0])[0].mean()
     assert lab.view.pictures != still
-    assert lab.scene.height - int(y) == pytest.approx(dot.axes.bbox.intervaly.mean(), abs=0.6)
+    assert lab.scene.height - y == pytest.approx(dot.axes.bbox.intervaly.mean(), abs=1.5)

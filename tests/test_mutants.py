@@ -11,7 +11,7 @@ import itertools
 import numpy as np
 import pytest
 
-from course_utils.exercises import EXERCISES, exercise
+from course_utils.exercises import EXERCISES, exercise, judging
 from course_utils.exercises.listing import source
 
 SWAPS = {
@@ -119,7 +119,8 @@ def differ(a, b):
 
 @pytest.mark.parametrize("name", [name for name in EXERCISES if exercise(name).cases])
 @np.errstate(all="ignore")
-def test_no_changed_solution_passes(name):
+def test_no_changed_solution_passes(name, monkeypatch):
+    monkeypatch.setattr(judging, "SECONDS", 1)  # many of them never end
     code, names = source(exercise(name).right, "answer"), arguments(name)
     frozen = {f"frozen_{p}": v for p, v in zip(names, exercise(name).cases[0], strict=True)}
     scope, cases = {"np": np} | frozen, [random_case(name, seed) for seed in range(12)]

@@ -13,7 +13,9 @@ from course_utils.labs.bowl import bowl_lab
 from course_utils.labs.descent import descent_lab
 from course_utils.labs.eigenvector import eigenvector_lab
 from course_utils.labs.loss import loss_lab
+from course_utils.labs.models import learner
 from course_utils.labs.models.ascent import Ascent
+from course_utils.labs.models.batches import BatchDescent
 from course_utils.labs.models.descent import Descent
 from course_utils.labs.models.loss import Loss
 from course_utils.labs.models.momentum import Momentum
@@ -114,8 +116,8 @@ def test_a_lab_runs_the_learners_gradient(make, right, capsys):
             after_one_step(right, lambda *a: right(*a) * np.nan),
             "step 2. ValueError: It returned NaN",
         ),
-        (after_one_step(right, spins), "step 2, in a loop that never ends"),
-        (shouts, "prints so much"),
+        (after_one_step(right, spins), "step 2, where one call took over a second"),
+        (shouts, "over a second. Does it have a loop that never ends? The first line"),
         (lambda *a: exit(), "SystemExit"),
         (raises, "KeyError: '<img src=x>'"),
     ]:
@@ -133,7 +135,7 @@ def test_a_helper_that_is_rewritten_under_a_live_lab_cannot_hang_it():
     model = Descent(X, y, lambda *case: helpers[-1](*case))
     assert "same path" in read(model)
     helpers.append(after_one_step(mse_gradient, spins))
-    assert "step 2, in a loop that never ends" in read(model)
+    assert "step 2, where one call took over a second" in read(model)
 
 
 def test_a_plain_loop_gets_all_its_steps_and_a_blow_up_is_no_failure():
@@ -236,7 +238,7 @@ def test_a_long_table_costs_no_more_to_move_than_a_short_one():
     ("call", "cause"),
     [
         (lambda: descent_lab(X=X), "both X and y"),
-        (lambda: descent_lab(X=X, y=y[:9]), "each of X's 100 rows"),
+        (lambda: descent_lab(X=X, y=y[:9]), "each of the table's 100 rows"),
         (lambda: descent_lab(X=[[1], [np.nan]], y=[1, 2]), r"NaN or inf, first at X\[1, 0\]"),
         (lambda: ascent_lab(X=pd.DataFrame({"a": ["x", "y"]})), "numbers"),
         (lambda: ascent_lab(X=np.ones((5, 2))), "Every row of X is the same"),
@@ -294,7 +296,7 @@ SQUARE, WIDE = ((-2, 2), (-2, 2)), ((-9, 9), (-9, 9))
         ({"start_0": 1e-9, "eta": 0.1}, "Converged.*local minimum"),
         ({"eta": 0.3}, "Jittering"),
         ({"eta": 2}, "Diverging"),
-        ({"eta": 1e-9}, "Still moving"),
+        ({"eta": 1e-9}, "At rest, or too slow to see"),
     ],
 )
 def test_two_valleys_and_a_saddle(gradient, settings, words):
@@ -307,9 +309,9 @@ def test_two_valleys_and_a_saddle(gradient, settings, words):
 def test_the_opening_eta_goes_most_of_the_way_down(J, scale):
     model = Loss(lambda t: scale * J(t), None, (0.5, 1), *(SQUARE if J is two_valleys else WIDE))
     path, curve = (model.at(**model.opening()).marks[name] for name in ("path", "curve"))
-    floor = J(np.array([0.928, 0])) * scale if J is two_valleys else model.land.lowest
+    floor = J(np.array([0.928, 0])) * scale if J is two_valleys else model.lowest
     assert curve[-1, 1] - floor < 0.1 * (curve[0, 1] - floor)
-    assert np.abs(np.diff(path, axis=0) / model.land.sides).max() < 0.15
+    assert np.abs(np.diff(path, axis=0) / model.sides).max() < 0.15
 
 
 def test_kinks_slopes_plains_and_cliffs():
@@ -352,3 +354,102 @@ def test_a_gradient_is_checked_against_nudges():
     assert "not written yet. The path uses nudges" in second_line(ridge, lambda t: ...)
     assert "never ends" in second_line(ridge, spins)
     assert "Converged" not in read(Loss(ridge, lambda t: t, (0.5, 1), *SQUARE), iterations=500)
+
+
+def test_a_gradient_is_compared_along_the_path_where_j_is_known():
+    def J(t):
+        return -np.log(t[0]) - np.log(t[1]) - np.log(1 - t[0] - t[1])
+
+    def reading(gradient, **settings):
+        return read(Loss(J, gradient, (0.1, 0.7), (0, 1), (0, 1)), **settings)
+
+    def right(t):
+        return 1 / (1 - t.sum()) - 1 / t
+
+    assert "not J's: at (0.1, 0.7) it gives (10, 1.43)" in reading(lambda t: 1 / t)
+    assert "agrees with nudges" in reading(right)
+    assert "could not be compared" in reading(right, start_0=1e-7, iterations=0)
+
+
+def test_a_verdict_follows_the_gradient_and_the_loss_as_they_now_are():
+    notebook = {"gradient": two_valleys_gradient, "tilt": 0}
+    model = Loss(
+        lambda t: two_valleys(t) + notebook["tilt"] * t[0],
+        lambda t: notebook["gradient"](t),
+        (0.5, 1),
+        *SQUARE,
+    )
+    for gradient, words in [
+        (lambda t: 2 * two_valleys_gradient(t), "is not J's"),
+        (spins, "never ends"),
+        (two_valleys_gradient, "agrees with nudges"),
+    ]:
+        notebook["gradient"] = gradient
+        assert words in read(model)
+    notebook["tilt"] = 0.01
+    marks, reading = model.at(**model.opening())
+    assert reading.startswith("J has changed") and "path" not in marks
+
+
+@pytest.mark.parametrize(
+    ("J", "gradient", "start", "limits", "words"),
+    [
+        (
+            two_valleys,
+            lambda t: two_valleys_gradient(t) + [0, 1],
+            (1.7, 1.2),
+            SQUARE,
+            "At rest.*not level",
+        ),
+        (lambda t: t[0] ** 3 + t[1] ** 2, None, (0, 1), SQUARE, "At rest on a saddle: level here"),
+        (lambda t: -(t[0] ** 2), None, (0, 1), SQUARE, "At rest on a peak"),
+        (
+            lambda t: (t[0] ** 2 - 1) ** 2 + t[1] ** 2 + 0.1 * t[0],
+            None,
+            (1.2, 1),
+            [(-10, 10)] * 2,
+            "Converged.*a local minimum",
+        ),
+        (
+            lambda t: (t[0] ** 2 - 1) ** 2 + t[1] ** 2,
+            None,
+            (1.2, 1),
+            SQUARE,
+            "Converged.*to a minimum",
+        ),
+        (lambda t: 1e9 + t @ t, lambda t: 2 * t, (1, 1), SQUARE, "(?s)Converged.*agrees"),
+    ],
+)
+def test_a_run_at_rest_is_never_still_moving(J, gradient, start, limits, words):
+    assert re.match(words, read(Loss(J, gradient, start, *limits), iterations=500, eta=0.05))
+
+
+def test_nothing_moves_before_the_first_step():
+    assert read(Parabola(), iterations=0).startswith("No step yet.")
+
+
+def three_loops(theta, X_b, y):
+    gradient = np.zeros(len(theta))
+    for j in range(len(theta)):
+        for i in range(len(y)):
+            prediction = 0
+            for k in range(len(theta)):
+                prediction += X_b[i, k] * theta[k]
+            gradient[j] += 2 * (prediction - y[i]) * X_b[i, j] / len(y)
+    return gradient
+
+
+def test_each_call_of_a_slow_gradient_has_its_own_allowance(monkeypatch):
+    features = DIABETES.data.to_numpy()
+    model = Descent(demean(features) / features.std(axis=0), DIABETES.target, three_loops)
+    assert "follows the same path" in read(model, iterations=20)
+    monkeypatch.setattr(learner, "PATIENCE", 0.5)
+    assert "same path. It is slow, so it took only" in read(model, iterations=2000)
+
+
+def test_one_spike_is_not_divergence():
+    model, settings = BatchDescent(), {"batch_size": 1, "eta": 0.35}
+    for n in (120, 140, 160):
+        marks, reading = model.at(**model.opening() | settings | {"iterations": n})
+        assert reading.startswith("Still moving") and len(marks["path"]) == n + 1
+    assert read(model, batch_size=1, eta=0.5, iterations=140).startswith("Diverging")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import string
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin
@@ -95,6 +96,10 @@ def editable_lab(page):
 
 def reading(lab):
     return lab.get_by_role("status").text_content()
+
+
+def verdict(cell):
+    return cell.locator("[data-cell]").text_content()
 
 
 def code_in(cell):
@@ -265,6 +270,15 @@ def test_search_finds_a_lesson_in_each_language(visit):
         expect(page.locator(".search a[href*='notebooks/06_']").first).to_be_visible()
 
 
+def test_search_quotes_neither_the_banner_nor_a_formula_twice(visit):
+    page = visit("search.html?q=transpose")
+    expect(page.locator(".search .context").first).to_be_visible()
+    html = (SITE / REGRESSION).read_text("utf-8")
+    quotable = page.evaluate("html => Search.htmlToText(html)", html)
+    assert SENTENCES["download"] not in quotable
+    assert "y=3x+4" in quotable and "y=3x+4y=3x+4" not in quotable
+
+
 def test_the_language_switch_keeps_the_page_and_the_answers(lesson):
     write(exercise_cell(lesson, "mse"), MSE)
     for language in languages()[::-1]:
@@ -345,6 +359,54 @@ def test_a_finger_turns_a_view(visit):
     )
 
 
+def test_on_a_phone_a_scroll_moves_no_slider_and_the_reading_stays_in_sight(visit):
+    wait_until_live(page := visit(REGRESSION, **PHONE))
+    lab = editable_lab(page)
+    eta, opening = lab.get_by_role("slider", name="eta"), reading(lab)
+    eta.evaluate("it => it.scrollIntoView({block: 'center', behavior: 'instant'})")
+    expect(lab.get_by_role("status")).to_be_in_viewport(ratio=0.9)
+    notch, top = eta.input_value(), page.evaluate("scrollY")
+    browser.swipe(eta, 2, -120)
+    page.wait_for_function("top => scrollY > top", arg=top)
+    assert (eta.input_value(), reading(lab)) == (notch, opening)
+    page.wait_for_timeout(1000)  # for the page to stop gliding
+    browser.swipe(eta, 40, 0)
+    expect(lab.get_by_role("status")).not_to_have_text(opening)
+    expect(lab.locator(".cm-gutters")).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_a_lab_says_nothing_of_code_that_it_is_not_following(lesson):
+    lab = editable_lab(lesson)
+    right = "from course_utils.labs.descent import descent_lab\ndescent_lab(mse_gradient)"
+    run(lab, right)
+    lesson.keyboard.type("(")
+    assert reading(lab) == SENTENCES["not_run"]
+    lesson.keyboard.press("Shift+Enter")
+    expect(lab.locator("pre.error")).to_contain_text("SyntaxError")
+    assert reading(lab) == SENTENCES["no_run"] and lab.locator("svg path").count() == 0
+    run(lab, right)
+    type_setting(lab, "iterations", 3)
+    assert "3 steps" in reading(lab) and "same path" in reading(lab)
+
+
+def test_a_lab_follows_an_earlier_answer_through_a_change_and_a_reload(lesson):
+    cell, lab = exercise_cell(lesson, "mse_gradient"), editable_lab(lesson)
+    code = answer("mse_gradient", "def mine(t, X, y):\n    return {} * X.T @ (X @ t - y) / len(y)")
+    run(cell, code.format(1))
+    run(lab, "from course_utils.labs.descent import descent_lab\ndescent_lab(mine)")
+    assert "another path" in reading(lab)
+    run(cell, code.format(2))
+    assert "same path" in reading(lab)
+    lesson.keyboard.type(" ")
+    lesson.reload()
+    wait_until_live(lesson)
+    assert "same path" in reading(lab)
+    assert verdict(cell).startswith(SENTENCES["not_run"])
+    cell.locator(".cm-content").press("ControlOrMeta+End")
+    lesson.keyboard.press("Backspace")
+    assert verdict(cell).startswith("Correct.")
+
+
 def test_an_earlier_answer_drives_the_lab_and_other_data_is_refused(lesson):
     gradient = "def my_mse_gradient(theta, X_b, y):\n    return mse(theta, X_b, y) * nonsense"
     run(exercise_cell(lesson, "mse_gradient"), answer("mse_gradient", gradient) + "\nX = 0")
@@ -352,6 +414,8 @@ def test_an_earlier_answer_drives_the_lab_and_other_data_is_refused(lesson):
     call = "from course_utils.labs.descent import descent_lab\ndescent_lab({}, X={}, y=y)"
     run(lab, call.format("my_mse_gradient", "X"))
     assert "name 'nonsense' is not defined" in reading(lab)
+    run(lab, "from course_utils.labs.descent import descent_lab\ndescent_lab(mse_gradient)")
+    assert "same path" in reading(lab)
     run(lab, call.format("mse_gradient", "2 * X"))
     expect(lab.locator("pre.error")).to_have_text("To give this lab another X, use JupyterLab.")
 
@@ -414,6 +478,78 @@ def test_the_editor_indents_and_lets_the_keyboard_leave(lesson):
     expect(cell.locator(".printed")).to_have_text("2")
 
 
+def test_every_printable_key_reaches_the_editor_and_a_box(lesson):
+    keys = "# " + string.printable.strip()
+    write(cell := exercise_cell(lesson, "mse"), keys)
+    assert code_in(cell) == keys
+    box = editable_lab(lesson).get_by_role("textbox", name="eta")
+    box.press("ControlOrMeta+a")
+    box.press_sequentially("1.58489e-05")
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+    box.press_sequentially(keys)
+    expect(box).to_have_value("1.58489e-05" + keys)
+
+
+def test_a_verdict_stands_only_beside_the_text_that_it_judged(lesson, address):
+    cell, checks = exercise_cell(lesson, "mse"), lesson.locator(".live.progress")
+    wrong = answer("mse", "def my_mse(theta, X_b, y):\n    return 1.0")
+
+    def by_a_stopped_run():
+        write(other := exercise_cell(lesson, "mse_gradient"), "while True: pass")
+        lesson.keyboard.press("Shift+Enter")
+        write(cell, wrong)
+        lesson.keyboard.press("Shift+Enter")
+        cell.get_by_role("button", name="Stop").click()
+        expect(other.locator("pre.error")).to_have_text(SENTENCES["stopped"])
+        wait_until_live(lesson)
+
+    def by_a_second_tab():
+        with lesson.context.new_page() as second:
+            second.goto(address + REGRESSION)
+            write(exercise_cell(second, "mse"), wrong)
+            expect(cell).to_contain_text("return 1.0")
+
+    for change in [by_a_stopped_run, by_a_second_tab, lambda: run(cell, MSE + "(")]:
+        run(cell, MSE)
+        assert verdict(cell).startswith("Correct.") and "✓ mse" in checks.text_content()
+        change()
+        expect(checks).to_contain_text("0 of")
+        assert "Correct" not in verdict(cell)
+
+
+def test_an_open_hint_stays_while_the_answer_is_typed(lesson):
+    cell = exercise_cell(lesson, "mse")
+    cell.get_by_text("Hint 1").click()
+    write(cell, MSE)
+    expect(cell.get_by_text(exercise("mse").hints[0])).to_be_visible()
+
+
+def test_code_that_fills_the_memory_takes_the_blame_and_is_not_run_again(lesson):
+    cell = exercise_cell(lesson, "mse_gradient")
+    run(cell, "kept = []\nwhile True: kept.append(np.empty(10**7))")
+    expect(cell.locator("pre.error")).to_have_text(SENTENCES["out_of_memory"])
+    run(exercise_cell(lesson, "mse"), MSE)
+    assert verdict(exercise_cell(lesson, "mse")).startswith("Correct.")
+    lesson.reload()
+    wait_until_live(lesson)
+    assert verdict(cell).startswith(SENTENCES["not_run"])
+
+
+def test_lesson_05_from_top_to_bottom_by_keyboard_and_mouse(lesson):
+    solved = 0
+    for it in nbformat.read(PAGES[REGRESSION], as_version=4).cells:
+        cell = driving.cell(lesson, it.id)
+        if code := browser.solved(it.source):
+            run(cell, code)
+            assert code_in(cell) == code and verdict(cell).startswith("Correct.")
+            solved += 1
+        elif it.cell_type == "code" and "_lab(" in it.source:
+            opening = reading(cell)
+            browser.pull(cell.locator(".lab-point").last, 30, -30)
+            expect(cell.get_by_role("status")).not_to_have_text(opening)
+    expect(lesson.locator(".live.progress")).to_contain_text(f"{solved} of {solved} passed")
+
+
 def test_what_the_code_prints_or_raises_stays_text(lesson):
     cell, markup = exercise_cell(lesson, "mse"), "<img src=x onerror=alert(1)>"
     run(cell, f"print({markup!r})\nraise ValueError({markup!r})")
@@ -426,9 +562,10 @@ def test_what_the_code_prints_or_raises_stays_text(lesson):
     for code, words in [
         ("def f(:", "SyntaxError"),
         ("import pandas", "pandas needs JupyterLab"),
+        ("import numpi", "No module named 'numpi'"),
         ("plt.plot(x, y)", "plt needs JupyterLab"),
         ("def f(): f()\nf()", "RecursionError"),
-        ("for i in range(10**5): print(i)", SENTENCES["cut_short"]),
+        ("for i in range(10**5): print(i)", "The rest of what it printed is left out."),
     ]:
         run(cell, code)
         assert words in cell.inner_text()

@@ -17,6 +17,8 @@ from typing import Any
 import nbformat
 from playwright.sync_api import Page, sync_playwright
 
+from course_utils.exercises import exercise, listing
+
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
@@ -160,6 +162,34 @@ def run_code(page: Page, source: str) -> Any:
     )
     command(page, "notebook:run-cell")
     return scroll_to_cell(page, 0)
+
+
+def type_code(page: Page, code: str) -> None:
+    """Type over all that is in the focused editor. Pasting would miss every stolen shortcut."""
+    keyboard = page.keyboard
+    keyboard.press("ControlOrMeta+a")
+    keyboard.press("Delete")
+    for number, line in enumerate(code.split("\n")):
+        if number:
+            keyboard.press("Enter")
+            if page.evaluate("getSelection().anchorNode.textContent"):  # the editor has indented it
+                keyboard.press("Shift+Home")
+                keyboard.press("Delete")
+        keyboard.type(line)
+
+
+def solved(source: str) -> str:
+    """An exercise's cell with the solution in place of the stub. Empty, for any other cell."""
+    if not (check := re.search(r'exercise\("(\w+)"\)\.check\((\w+)\)', source)):
+        return ""
+    solution = listing.source(exercise(check[1]).right, check[2])
+    return f"from course_utils.exercises import exercise\n{solution}\n{check[0]}"
+
+
+def type_number(box: Any, value: object) -> None:
+    """Type over what is in a lab's box, and press Enter."""
+    box.press("ControlOrMeta+a")
+    box.press_sequentially(f"{value}\n")
 
 
 def centre(element: Any) -> tuple[float, float]:

@@ -14,7 +14,7 @@ import nbformat
 import translate
 from nbclient import NotebookClient
 
-from course_utils.saving import WIDGET, keep_pictures
+from course_utils.saving import OURS, WIDGET
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -25,10 +25,10 @@ CAPTION = re.compile(r"<small><i>(.*?)</i></small>")
 
 
 def replace_widgets(notebook: nbformat.NotebookNode, line: str) -> None:
-    """Put a line of text in place of each dead widget, as LaTeX, which nbval does not compare."""
+    """A dead widget with no picture becomes a line of LaTeX, which nbval does not compare."""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if output.get("data", {}).pop(WIDGET, None):
+            if output.get("data", {}).pop(WIDGET, None) and OURS not in output.metadata:
                 output.data["text/latex"] = rf"$\textsf{{{line}}}$"
 
 
@@ -47,7 +47,6 @@ def refresh(path: Path, no_sliders: str = translate.NO_SLIDERS) -> None:
     client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **quiet)
     client.widget_registry = {}  # what `interact` draws then stays in the cell, as under nbval
     client.execute()
-    keep_pictures(notebook)
     replace_widgets(notebook, no_sliders)
     describe_plots(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)

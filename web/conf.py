@@ -22,7 +22,8 @@ extensions = [
 ]
 
 html_theme = "furo"
-html_theme_options: dict[str, list[str]] = {"top_of_page_buttons": []}
+# The search's shortcut is "/", which it would take from the editors too.
+html_theme_options = {"top_of_page_buttons": [], "enable_search_shortcuts": False}
 html_copy_source = html_show_copyright = html_use_index = False
 pygments_dark_style = "github-dark"
 html_search_language = _language.code

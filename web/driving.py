@@ -11,6 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Locator, Page
 
+from tools import browser
+
 SUB_PATH = "/some/one's%20course/"
 
 
@@ -61,10 +63,9 @@ def cell(page: Page, cell_id: str) -> Locator:
 
 
 def write(cell: Locator, code: str) -> None:
-    """Replace all that is in its editor."""
+    """Replace all that is in its editor, key by key."""
     cell.locator(".cm-content").focus()
-    cell.page.keyboard.press("ControlOrMeta+a")
-    cell.page.keyboard.insert_text(code)
+    browser.type_code(cell.page, code)
 
 
 def run(cell: Locator, code: str) -> None:
@@ -75,8 +76,7 @@ def run(cell: Locator, code: str) -> None:
 
 def type_setting(lab: Locator, name: str, value: object) -> None:
     box = lab.get_by_role("textbox", name=name.replace("_", " "), exact=True)
-    box.fill(str(value))
-    box.press("Enter")
+    browser.type_number(box, value)
     wait_for_answer(lab)
 
 

@@ -19,7 +19,7 @@ from course_utils.live import ModelLab, still
 from course_utils.saving import OURS
 
 from .in_page.cells import Step
-from .in_page.lab import Lab
+from .in_page.lab import LabState
 from .recording import Recorder, last_call
 
 EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
@@ -114,7 +114,7 @@ class LessonPage:
     def _lab(self, lab: ModelLab, labels: dict[str, str]) -> dict[str, Any]:
         pieces = [b64decode(address.partition(",")[2]) for address in lab.view.pictures]
         pictures = [self._write(piece, "png") for piece in pieces]
-        return Lab(lab.model, lab.scene, labels).opening() | {"pictures": pictures}
+        return LabState(lab.model, lab.scene, labels).opening() | {"pictures": pictures}
 
     def _snapshot(self, lab: ModelLab) -> str:
         """What shows until the script has run, or if it never does."""
@@ -127,7 +127,7 @@ class LessonPage:
         words = self.words
         name, label = escape(self.download.name), escape(words["download"])
         blocks = [
-            '<div class="about-page">',
+            "```{container} about-page no-search",
             words["live_page" if self.live else "still_page"].format(link=installing),
             f'<p><a id="download" href="{name}" download="{name}">{label}</a></p>',
         ]
@@ -140,7 +140,7 @@ class LessonPage:
                 f'<script type="application/json" id="lesson">{data}</script>',
                 f'<script defer src="{runtime}/page.js"></script>',
             ]
-        return "\n\n".join([*blocks, "</div>\n"])
+        return "\n\n".join([*blocks, "```\n"])
 
     def _write(self, content: bytes, extension: str) -> str:
         """Save a file under a name that changes with it, and return its address."""

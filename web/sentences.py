@@ -51,10 +51,14 @@ SENTENCES = {
         "for a loop that never ends. Your answers are safe."
     ),
     "crashed": "Python crashed, and has been restarted. Your answers are safe.",
-    "cut_short": "The rest of what it printed is left out.",
+    "out_of_memory": (
+        "Your code used up all the memory, so Python has been restarted. Look for a loop that "
+        "keeps adding to a list. Your answers are safe."
+    ),
     "not_here": "Here Python has numpy and the course's mathematics. {name} needs JupyterLab.",
     # An editor
     "editor": "Python code. Shift+Enter runs it. Press Escape and then Tab to leave.",
+    "not_run": "This code has not been run as it now stands. Press Run.",
     "run": "Run",
     "stop": "Stop",
     "shortcut": "or press Shift+Enter",
@@ -65,6 +69,7 @@ SENTENCES = {
     "play": "Play",
     "pause": "Pause",
     "reset": "Reset",
+    "no_run": "The lab has stopped. Mend the code above, and press Run.",
     "no_lab": "To change the lab, end the cell with a call of {name}.",
     "fixed_argument": "To give this lab another {name}, use JupyterLab.",
     "your_contours": "The contours of your J",

@@ -1,7 +1,8 @@
 """Exercises that name the learner's mistake.
 
 pca, regression, loops, steps and losses set them, from `solutions`, `cases` and `mistakes`.
-An `Exercise` runs an answer (`attempt`), judges it (`judging`, `advice`) and gives `feedback`.
+The loops are put together from `wrong_steps` and `stops`. An `Exercise` judges an answer
+(`judging`, `advice`) and gives `feedback`.
 """
 
 from ..locale import _
@@ -41,7 +42,7 @@ def progress(*exercises: str | Exercise) -> Feedback:
         else:
             name, last = given.name or _("exercise {number}", number=number), given.last
         if last is None:
-            rows.append(_("· {name}: not checked since the kernel started", name=name))
+            rows.append(_("· {name}: not checked, so run its cell", name=name))
         elif last.passed:
             passed += 1
             rows.append(_("✓ {name}: correct", name=name))

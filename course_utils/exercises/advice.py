@@ -11,13 +11,16 @@ import numpy as np
 from ..locale import _
 
 ENDLESS = _(
-    "Your code was still running after a million lines, so it was stopped. "
+    "Your code was still running after three seconds, so it was stopped. "
     "What is meant to end this loop, or to yield from it? If it has a counter, does that go up?"
 )
 # Errors in how a line is written, which no other data would mend.
 WRITING = {
     r"name '[mB]' is not": _("The formula's letter is not defined yet. Count the rows with len()."),
     r"name 'direction' is not": _("Import it first: from course_utils.pca import direction"),
+    r"name '(mean|sqrt|exp|log|dot|outer|zeros|ones|array|sign|var|std|linalg)' is not": (
+        _("That name belongs to numpy, so write np. in front of it.")
+    ),
     r"name '\w+' is not": (
         _(
             "Python does not know that name. Check its spelling. If it comes from a cell above, "
@@ -33,8 +36,9 @@ WRITING = {
     ),
     r"'(numpy\.\w+|int|float)' object is not callable": (
         _(
-            "Brackets straight after a value try to call it. To multiply, write the operator: "
-            "X.T @ (...) for a matrix product, and 2 * (...) for a number."
+            "Brackets follow a number or an array, which Python cannot call. If you meant one of "
+            "numpy's functions, put np. in front: a variable may have the same name. If you meant "
+            "to multiply, write the operator, as in X.T @ (...) or 2 * (...)."
         )
     ),
     r"bitwise_xor|for \^": _("In Python, a power is written **, not ^."),
@@ -68,25 +72,17 @@ SHAPES = {
 }
 
 
-def about_writing(error: BaseException) -> str:
-    return _look_up(WRITING, error)
-
-
-def about_shapes(error: BaseException) -> str:
-    return _look_up(SHAPES, error) or _("Your code raised an error.")
-
-
-def _look_up(meanings: dict[str, str], error: BaseException) -> str:
+def about(error: object, meanings: dict[str, str] = WRITING | SHAPES) -> str:
+    """What the error means, if it is one of those known."""
     for pattern, meaning in meanings.items():
         if re.search(pattern, str(error)):
             return meaning
     return ""
 
 
-def borrowed_values(answer: Any) -> list[str]:
-    """The notebook's numbers and arrays that a function, or a class's methods, read."""
+def about_borrowing(answer: Any) -> str:
+    """If a function, or a class's method, reads one of the notebook's numbers or arrays."""
     parts = vars(answer).values() if inspect.isclass(answer) else [answer]
-    borrowed = set()
     for function in filter(inspect.isfunction, parts):
         codes = [function.__code__]
         for code in codes:  # which grows, by the comprehensions and functions inside
@@ -94,5 +90,9 @@ def borrowed_values(answer: Any) -> list[str]:
             for op in dis.get_instructions(code):
                 value = function.__globals__.get(op.argval) if op.opname == "LOAD_GLOBAL" else None
                 if isinstance(value, Number | np.ndarray):
-                    borrowed.add(op.argval)
-    return sorted(borrowed)
+                    return _(
+                        "Your code reads `{name}` from the notebook, but the check passes it other "
+                        "data. Work everything out from the function's own arguments.",
+                        name=op.argval,
+                    )
+    return ""

@@ -1,21 +1,15 @@
 """An exercise: a right answer, inputs to try, and wrong answers keyed by their diagnoses."""
 
-import contextlib
 import inspect
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
+from ..guarded import NotAttempted, call, held_back
 from ..locale import _
-from .attempt import NotAttempted, call
 from .feedback import Feedback, Status
 from .judging import Trial, judge_prediction
 from .listing import source
-
-MOST_PRINTED = 4000  # characters
 
 
 @dataclass
@@ -24,6 +18,7 @@ class Exercise:
 
     `mistakes` maps each diagnosis to an answer that deserves it, or to a tuple of such functions.
     `run(answer, *case)` gets numbers from an answer that is not a plain function.
+    `explain(yours, case, expected)` says what it can see of wrong numbers that no mistake gives.
     """
 
     right: Any
@@ -35,6 +30,7 @@ class Exercise:
     name: str = ""
     also_right: list[Any] = field(default_factory=list)
     run: Callable[..., Any] = call
+    explain: Callable[..., str] | None = None
     last: Feedback | None = field(default=None, init=False)
     hints_given: int = field(default=0, init=False)
     learners_name: str = field(default="", init=False)
@@ -45,17 +41,14 @@ class Exercise:
     def check(self, answer: Any) -> Feedback:
         """Judge an answer. Whatever the answer does, this returns feedback."""
         self.learners_name = _defined_name(answer)
-        printed = io.StringIO()
         try:
-            with np.errstate(all="ignore"), contextlib.redirect_stdout(printed):
+            with held_back() as printed:
                 verdict = self._judge(answer)
         except NotAttempted:
             verdict = Feedback(Status.NOT_ATTEMPTED, _("Replace the ... and run this cell again."))
         folded = []
-        if text := printed.getvalue()[:MOST_PRINTED]:
-            folded.append(
-                Feedback(_("What your code printed"), _("On the check's own inputs:"), text)
-            )
+        if printed.text:
+            folded.append(Feedback(Status.PRINTED, _("On the check's own inputs:"), printed.text))
         if not verdict.passed:
             folded += [
                 Feedback(_("Hint {n}", n=n), hint) for n, hint in enumerate(self.hints, start=1)
@@ -91,7 +84,7 @@ class Exercise:
             names = list(inspect.signature(self.run).parameters)[1:]
         else:
             names = list(inspect.signature(self.right).parameters)
-        trial = Trial(self.cases, names, self.run, self.tolerance)
+        trial = Trial(self.cases, names, self.run, self.tolerance, self.explain)
         return trial.judge(answer, [self.right, *self.also_right], self.mistakes, self.why)
 
 

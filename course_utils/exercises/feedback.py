@@ -17,6 +17,7 @@ class Status:
     NOT_YET = _("Not yet")
     NOT_ATTEMPTED = _("Not attempted yet")
     SOLUTION = _("Solution")
+    PRINTED = _("What your code printed")
     SUMMARY = _("Your checks")
 
 
@@ -44,7 +45,8 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         folds = "".join(
-            f'<details><summary style="cursor:pointer">{escape(fold.status)}</summary>'
+            f'<details class="check-{"printed" if fold.status == Status.PRINTED else "help"}">'
+            f'<summary style="cursor:pointer">{escape(fold.status)}</summary>'
             f'<div style="margin:.2em 0 .6em 1.1em">{fold._body()}</div></details>'
             for fold in self.folded
         )

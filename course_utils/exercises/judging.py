@@ -10,31 +10,37 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, floats
+from ..guarded import FAILURES, Endless, Guarded, NotAttempted, call, explain_error
 from ..locale import _
 from . import advice
-from .attempt import Endless, Mistake, NotAttempted, call, explain_error, patience
 from .feedback import Feedback, Status, assignments, side_by_side
 
 Outcome = Array | BaseException | None
+Rerun = Callable[..., Array]  # an answer on one case, with the keywords that it is given changed
 
+SECONDS = 3  # for an answer to get through all the cases
 # A factor is blamed on top of a named mistake only if it is a lost 2 or a flipped sign.
 COMMON_FACTORS = [-1, 2, -2, 0.5, -0.5]
 
 
-def outcome(run: Callable[..., Any], answer: Any, case: tuple[Any, ...]) -> Outcome:
+class Mistake(Exception):
+    """A fault that shows while an answer runs. The message is its diagnosis."""
+
+
+def outcome(run: Callable[..., Any], answer: Any, case: Iterable[Any]) -> Outcome:
     """What an answer gives: an array, None, or the error that it raised."""
     try:
         result = run(answer, *case)
         if inspect.isgenerator(result):
             result = list(result)
-        return None if result is None else _numbers(result)
+        return None if result is None else numbers_in(result)
     except NotAttempted:
         raise
-    except (Exception, SystemExit, Endless) as error:
+    except FAILURES as error:
         return error
 
 
-def _numbers(result: Any) -> Array:
+def numbers_in(result: Any) -> Array:
     if callable(result):
         raise Mistake(_("That is a function, not its result. Call it, with brackets."))
     try:
@@ -45,7 +51,7 @@ def _numbers(result: Any) -> Array:
         ) from None
 
 
-def same(a: Outcome, b: Outcome, tolerance: float) -> bool:
+def same(a: Outcome, b: Outcome, tolerance: float = 1e-6) -> bool:
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return a.shape == b.shape and np.allclose(a, b, rtol=tolerance, atol=1e-9)
     return repr(a) == repr(b)  # None, or the very same error
@@ -81,38 +87,43 @@ class Trial:
     names: list[str]
     run: Callable[..., Any]
     tolerance: float
+    explain: Callable[[Rerun, tuple[Any, ...], Array], str] | None
 
     def judge(self, answer: Any, rights: list[Any], mistakes: dict[str, Any], why: str) -> Feedback:
         if not callable(answer) and answer is not ...:
             return Feedback(Status.NOT_YET, _("Give the check the name alone, with no brackets."))
+        try:
+            got = Guarded(self._attempt, SECONDS)(answer)
+        except Mistake as mistake:
+            return Feedback(Status.NOT_YET, f"{advice.about_borrowing(answer)} {mistake}".strip())
+        ways = [list(self._outcomes(right)) for right in rights]
+        expected = min(ways, key=lambda way: len(self._failing(got, way)))
+        failing = self._failing(got, expected)
+        if not failing:
+            return Feedback(Status.CORRECT, why)
+
+        # An error that we can read says more than wrong numbers do. But after wrong numbers, any
+        # other may only be what came of them, such as an overflow.
+        errors = [i for i in failing if isinstance(got[i], BaseException)]
+        shown = next((i for i in errors if advice.about(got[i])), failing[0])
+        if errors and shown not in errors:
+            got = got[: errors[0]]
+        diagnosis = self._diagnose(answer, got, expected, shown, mistakes)
+        detail = self._detail(self.cases[shown], expected[shown], got[shown])
+        return Feedback(Status.NOT_YET, diagnosis, detail)
+
+    def _attempt(self, answer: Any) -> list[Outcome]:
+        """What the answer gives on each case, until its time is up."""
         got = []
         for case in self.cases:
             given = copy.deepcopy(case)
-            with patience():
-                result = outcome(self.run, answer, given)
-            if name := self._changed(case, given):
-                return Feedback(
-                    Status.NOT_YET,
-                    _(
-                        "You changed {name} in place, so whoever calls your function loses theirs. "
-                        "Build a new array: a = a - b does, while a -= b overwrites.",
-                        name=name,
-                    ),
-                )
+            got.append(result := outcome(self.run, answer, given))
+            self._require_unchanged(case, given)
             if isinstance(result, Mistake):
-                return Feedback(Status.NOT_YET, str(result))
+                raise result
             if isinstance(result, Endless):
-                return Feedback(Status.NOT_YET, advice.ENDLESS, self._detail(case, None, result))
-            got.append(result)
-        if any(self._agree(got, self._outcomes(right)) for right in rights):
-            return Feedback(Status.CORRECT, why)
-
-        expected = list(self._outcomes(rights[0]))
-        failing = [i for i in range(len(got)) if not same(got[i], expected[i], self.tolerance)]
-        # An error says more than wrong numbers do.
-        i = next((i for i in failing if isinstance(got[i], BaseException)), failing[0])
-        diagnosis = self._diagnose(answer, got, expected, i, mistakes)
-        return Feedback(Status.NOT_YET, diagnosis, self._detail(self.cases[i], expected[i], got[i]))
+                break
+        return got
 
     def _diagnose(
         self, answer: Any, got: list[Outcome], expected: list[Any], i: int, mistakes: dict[str, Any]
@@ -121,7 +132,9 @@ class Trial:
         failed = got[i]
         if failed is None:
             return _("Your function gave back None. Did you forget `return`?")
-        if isinstance(failed, BaseException) and (slip := advice.about_writing(failed)):
+        if isinstance(failed, Endless):
+            return advice.ENDLESS
+        if slip := advice.about(failed, advice.WRITING):
             return slip
         known = [
             (text, wrong)
@@ -131,46 +144,61 @@ class Trial:
         matching = {text for text, wrong in known if self._agree(got, self._outcomes(wrong))}
         if len(matching) == 1:  # with more, the cases cannot tell which mistake it is
             return matching.pop()
-        if borrowed := advice.borrowed_values(answer):
-            return _(
-                "Your code reads `{name}` from the notebook, but the check passes it other data. "
-                "Work everything out from the function's own arguments.",
-                name=borrowed[0],
-            )
+        if borrowed := advice.about_borrowing(answer):
+            return borrowed
         if isinstance(failed, BaseException):
-            return advice.about_shapes(failed)
+            return advice.about(failed) or _("Your code raised an error.")
         if factor := self._factor(got, expected):
             return _off_by(factor)
         for text, wrong in known:
             factor = self._factor(got, self._outcomes(wrong))
             if np.isclose(factor, COMMON_FACTORS).any():
                 return f"{text} {_also_off_by(factor)}"
-        if expected[i].ndim == 1 and self._agree(got, [e[:, None] for e in expected]):
-            return _("The numbers are right, but they stand in a column. Return a flat array.")
-        if failed.ndim and not expected[i].ndim:
-            return _(
-                "You returned an array of {size}, but the answer is a single number.",
-                size=failed.size,
-            )
         if failed.shape != expected[i].shape:
+            return self._about_shape(failed, expected[i])
+        return self._explained(answer, self.cases[i], expected[i]) or _(
+            "The numbers differ. Here is the smallest input on which they do."
+        )
+
+    def _about_shape(self, got: Array, expected: Array) -> str:
+        if not expected.ndim:
             return _(
-                "The result has shape {shape}, but should have {expected}.",
-                shape=failed.shape,
-                expected=expected[i].shape,
+                "You returned an array of {size}, but the answer is a single number.", size=got.size
             )
-        return _("The numbers differ. Here is the smallest input on which they do.")
+        if expected.ndim == 1 and same(got, expected.reshape(-1, 1), self.tolerance):
+            return _("The numbers are right, but they stand in a column. Return a flat array.")
+        return _(
+            "The result has shape {shape}, but should have {expected}.",
+            shape=got.shape,
+            expected=expected.shape,
+        )
+
+    def _explained(self, answer: Any, case: tuple[Any, ...], expected: Array) -> str:
+        """What the exercise's own `explain` finds out, by running the answer some more."""
+
+        def yours(**changes: Any) -> Array:
+            given = dict(zip(self.names, copy.deepcopy(case), strict=True)) | changes
+            return numbers_in(self.run(answer, *given.values()))
+
+        try:
+            return Guarded(self.explain)(yours, case, expected) if self.explain else ""
+        except FAILURES:
+            return ""
+
+    def _failing(self, got: list[Outcome], expected: list[Outcome]) -> list[int]:
+        return [i for i in range(len(got)) if not same(got[i], expected[i], self.tolerance)]
 
     def _outcomes(self, function: Any) -> Iterator[Outcome]:
         """One at a time, since most comparisons fail at the first case."""
         return (outcome(self.run, function, case) for case in copy.deepcopy(self.cases))
 
     def _agree(self, got: list[Any], results: Iterable[Any]) -> bool:
-        return all(same(a, b, self.tolerance) for a, b in zip(got, results, strict=True))
+        return all(same(a, b, self.tolerance) for a, b in zip(got, results, strict=False))
 
     def _factor(self, got: list[Any], results: Iterable[Any]) -> float:
         """The one number by which `results` must be multiplied to give `got`, or 0."""
         factor = 0.0
-        for a, b in zip(got, results, strict=True):
+        for a, b in zip(got, results, strict=False):
             if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.shape == b.shape):
                 return 0
             factor = factor or float(np.vdot(a, b) / np.vdot(b, b))
@@ -178,12 +206,16 @@ class Trial:
                 return 0
         return factor
 
-    def _changed(self, before: tuple[Any, ...], after: tuple[Any, ...]) -> str:
-        """The name of an array that the answer wrote to."""
+    def _require_unchanged(self, before: tuple[Any, ...], after: tuple[Any, ...]) -> None:
         for name, old, new in zip(self.names, before, after, strict=False):
             if isinstance(old, np.ndarray) and not np.array_equal(old, new, equal_nan=True):
-                return name
-        return ""
+                raise Mistake(
+                    _(
+                        "You changed {name} in place, so whoever calls your function loses theirs. "
+                        "Build a new array: a = a - b does, while a -= b overwrites.",
+                        name=name,
+                    )
+                )
 
     def _detail(self, case: tuple[Any, ...], expected: Any, got: Outcome) -> str:
         given = assignments(dict(zip(self.names, case, strict=False)))

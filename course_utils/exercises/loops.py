@@ -1,16 +1,20 @@
 """The exercises on whole programs: the loops of lessons 03 and 05, and lesson 05's class."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
 from .._arrays import Array, floats
+from ..guarded import call
 from ..locale import _
 from ..pca import direction
-from ..regression import eta_limit
-from .attempt import Mistake, call
+from ..regression import add_ones, eta_limit
+from . import mistakes
 from .cases import directions, fits, numbers
 from .checker import Exercise
+from .judging import Mistake
 from .solutions import (
     Df,
     LinearRegression,
@@ -19,18 +23,18 @@ from .solutions import (
     mse_gradient,
     variance_gradient,
 )
-from .wrong_loops import (
-    Stop,
-    along,
-    as_class,
+from .stops import (
+    FAIR_STOPS,
+    WRONG_COUNTS,
+    WRONG_STOPS,
+    Loop,
     ascent,
     descent,
-    distance_moved,
-    fall,
-    wrong_slopes,
-    wrong_steps,
-    wrong_stop,
+    parting,
+    stop,
+    whole_path,
 )
+from .wrong_steps import DRIFTING, WRONG_ASCENTS, WRONG_DESCENTS
 
 # eta, n_iters and epsilon. Four runs are ended by n_iters, and three by epsilon.
 ASCENT_SETTINGS = [
@@ -76,7 +80,7 @@ def _descent_cases() -> list[tuple[Any, ...]]:
         for (theta, X_b, y), settings in zip(fits(), DESCENT_SETTINGS, strict=True)
     ]
     # Just past the edge the loss ends up rising, which a stop with no abs() takes for settling.
-    X_b, y, theta, *_ = cases[0]
+    X_b, y, theta = cases[0][:3]
     return [*cases, (X_b, y, theta, round(1.003 * eta_limit(X_b), 4), 55, 1e-9)]
 
 
@@ -100,8 +104,10 @@ def fitted_theta(Model: Any, X: Array, y: Array, eta: float, n_iters: float) -> 
     if coef.shape != (X.shape[1],):
         raise Mistake(
             _(
-                "coef_ needs a number for each column of X, in a flat array. That is theta[1:], "
-                "provided that you put the column of ones in front of X before you descended."
+                "coef_ needs a number for each of X's {count} columns, but has shape {shape}. Does "
+                "it hold all of theta but the intercept, after a descent with the column of ones?",
+                count=X.shape[1],
+                shape=coef.shape,
             )
         )
 
@@ -120,34 +126,62 @@ def fitted_theta(Model: Any, X: Array, y: Array, eta: float, n_iters: float) -> 
     return np.r_[intercept, coef]
 
 
+def _from_zeros(loop: Loop, X: Array, y: Array, eta: float, n_iters: float) -> Array:
+    return loop(add_ones(X), y, np.zeros(X.shape[1] + 1), eta, n_iters, 1e-8)
+
+
+def _model(loop: Loop) -> type:
+    """A model that is right in all but its loop."""
+
+    class Model(LinearRegression):
+        def fit_gd(self, X: Array, y: Array, eta: float, n_iters: float) -> Self:
+            theta = _from_zeros(loop, X, y, eta, n_iters)
+            self.intercept_, self.coef_ = theta[0], theta[1:]
+            return self
+
+    return Model
+
+
+def _each(make: Callable[[Any], Any], table: dict[str, tuple[Any, ...]]) -> dict[str, Any]:
+    """The same mistakes, with each wrong part made into a whole answer."""
+    return {diagnosis: tuple(map(make, parts)) for diagnosis, parts in table.items()}
+
+
+def _renormalised_once(loop: Loop) -> Loop:
+    return lambda *case: direction(loop(*case))
+
+
+WRONG_GRADIENTS = {
+    mistakes.COLUMN_ONE: (mistakes.column_one,),
+    mistakes.ONLY_COLUMN_ONE: (mistakes.only_column_one,),
+    _("Your gradient sums over the rows but does not divide by m, the number of rows."): (
+        lambda theta, X_b, y: len(y) * mse_gradient(theta, X_b, y),
+    ),
+}
+WRONG_FITS = _each(descent, WRONG_DESCENTS) | _each(
+    lambda it: descent(gradient=it), WRONG_GRADIENTS
+)
+
 EXERCISES = {
     "gradient_ascent": Exercise(
         gradient_ascent,
-        also_right=[ascent(direction, direction, Stop(keeps_last_step=False))],
+        also_right=[ascent(stop=fair) for fair in FAIR_STOPS],
         cases=_ascent_cases(),
+        explain=partial(parting, ascent(stop=whole_path)),
         hints=[
             _("Before the loop, renormalise initial_w, and set a counter to 0."),
             _("In `while i_iter < n_iters:`, keep last_w = w. Then step, and renormalise."),
             _(
-                "If f(w) and f(last_w) differ by less than epsilon, break. Otherwise add 1 to the "
-                "counter. After the loop, return w."
+                "If projected_variance(w, X) and projected_variance(last_w, X) differ by less than "
+                "epsilon, break. Otherwise add 1 to the counter. After the loop, return w."
             ),
         ],
-        mistakes=wrong_steps(gradient_ascent)
-        | wrong_stop(gradient_ascent, ascent(direction, direction, Stop(distance_moved)))
+        mistakes=_each(ascent, WRONG_ASCENTS)
+        | _each(lambda it: ascent(stop=it), WRONG_STOPS)
         | {
-            _("The length of your w drifts away from 1. Renormalise it after every step."): (
-                ascent(np.copy, np.copy),
-                ascent(direction, np.copy),
-            ),
             _("You renormalise only at the end. Do it at every step, or f measures w's length."): (
-                lambda *case: direction(ascent(np.copy, np.copy)(*case)),
-                lambda *case: direction(ascent(direction, np.copy)(*case)),
+                tuple(_renormalised_once(ascent(steps)) for steps in DRIFTING)
             ),
-            _(
-                "Renormalise initial_w too, before the loop. The variance's own gradient often "
-                "forgives that slip, so the check has tried another df."
-            ): (ascent(np.copy, direction)),
             _("You use a gradient of your own. Call the `df` that is passed in, as df(w, X)."): (
                 lambda df, *rest: gradient_ascent(variance_gradient, *rest)
             ),
@@ -155,28 +189,28 @@ EXERCISES = {
     ),
     "gradient_descent": Exercise(
         gradient_descent,
-        also_right=[descent(along(mse_gradient), Stop(keeps_last_step=False))],
+        also_right=[descent(stop=fair) for fair in FAIR_STOPS],
         cases=_descent_cases(),
+        explain=partial(parting, descent(stop=whole_path)),
         hints=[
-            _("It is lesson 03's loop, with one sign changed and the renormalising left out."),
+            _("Before the loop, set theta to initial_theta, and a counter to 0."),
             _(
                 "In `while i_iter < n_iters:`, keep last_theta = theta. Then set "
                 "theta = theta - eta * gradient, with the gradient taken at theta."
             ),
             _(
-                "If J(theta) and J(last_theta) differ by less than epsilon, break. Otherwise add 1 "
-                "to the counter. After the loop, return theta."
+                "If mse(theta, X_b, y) and mse(last_theta, X_b, y) differ by less than epsilon, "
+                "break. Otherwise add 1 to the counter. After the loop, return theta."
             ),
         ],
-        mistakes=wrong_steps(gradient_descent)
-        | wrong_stop(gradient_descent, descent(along(mse_gradient), Stop(distance_moved)))
-        | wrong_slopes()
+        mistakes=WRONG_FITS
+        | _each(lambda it: descent(stop=it), WRONG_STOPS)
         | {
             _(
                 "Your stop has no abs(). When eta is too large the loss rises, and you take that "
                 "for having settled."
-            ): descent(along(mse_gradient), Stop(fall)),
-            _("You start from zeros. Start from the initial_theta that is passed in."): (
+            ): descent(stop=partial(stop, change=lambda J, last, new: J(last) - J(new))),
+            _("You start from zeros. Start from the point that is passed in."): (
                 lambda X_b, y, start, *rest: gradient_descent(X_b, y, 0 * start, *rest)
             ),
         },
@@ -186,9 +220,12 @@ EXERCISES = {
         run=fitted_theta,
         cases=[
             (X_b[:, 1:], y, eta, n_iters)
-            for (_, X_b, y), (eta, n_iters, _) in zip(fits(), DESCENT_SETTINGS, strict=True)
+            for (theta, X_b, y), (eta, n_iters, epsilon) in zip(
+                fits(), DESCENT_SETTINGS, strict=True
+            )
             if n_iters < 50  # so that a model with a stop and a model with none end alike
         ],
+        explain=partial(parting, partial(_from_zeros, descent(stop=whole_path))),
         hints=[
             _(
                 "In fit_gd, put the column of ones in front of X, and start theta at "
@@ -203,9 +240,6 @@ EXERCISES = {
                 "predict returns X @ self.coef_ + self.intercept_."
             ),
         ],
-        mistakes={
-            text: as_class(loops)
-            for text, loops in (wrong_steps(gradient_descent) | wrong_slopes()).items()
-        },
+        mistakes=_each(_model, WRONG_FITS | _each(lambda it: descent(stop=it), WRONG_COUNTS)),
     ),
 }

@@ -1,21 +1,21 @@
-"""The exercises on generators: lessons 06 and 07."""
+"""The exercises on generators: lesson 11."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .._arrays import Array
+from ..guarded import NotAttempted, call
 from ..locale import _
 from ..optimize import Gradient
 from ..pca import direction
-from .attempt import Mistake, NotAttempted, call
 from .cases import numbers
 from .checker import Exercise
+from .judging import Mistake, Rerun, numbers_in, same
 from .solutions import ascent_steps, descent_steps
-
-Steps = Callable[[Gradient, Array, float], Iterator[Array]]
+from .wrong_steps import DRIFTING, WRONG_ASCENTS, WRONG_DESCENTS, Steps
 
 COMPARED = 30  # a loop is judged by its first points, since many wrong ones end in the right place
 FOR_EVER = 2_500  # as long as a lesson's longest plotted run
@@ -35,9 +35,11 @@ def first_points(answer: Any, gradient: Gradient, start: Array, eta: float) -> l
     for point in itertools.islice(steps, COMPARED):
         if point is ...:
             raise NotAttempted
+        if point is None:
+            raise Mistake(_("Your generator hands out None. Write the point after `yield`."))
         points.append(point)
-        as_yielded.append(np.array(point))
-    if np.array(points).tobytes() != np.array(as_yielded).tobytes():
+        as_yielded.append(numbers_in(point).copy())
+    if not np.array_equal(numbers_in(points), as_yielded, equal_nan=True):
         raise Mistake(
             _(
                 "You changed an array in place after yielding it, so a list of your steps forgets "
@@ -62,7 +64,7 @@ def first_points(answer: Any, gradient: Gradient, start: Array, eta: float) -> l
 
 
 def _cases(point: str) -> list[tuple[Gradient, Array, float]]:
-    """A gradient, a start and eta. Each slope depends on every entry of the point."""
+    """A gradient, a start and eta. Each partial derivative depends on every entry of the point."""
 
     def tilted(n: int) -> Gradient:
         tilt = numbers((n, n), seed=n)
@@ -80,52 +82,22 @@ def _cases(point: str) -> list[tuple[Gradient, Array, float]]:
     return [(tilted(n), numbers(n, seed=60 + n), eta) for n, eta in etas.items()]
 
 
-def _wrong_steps(right: Steps) -> dict[str, Any]:
-    """The slips that an ascent and a descent share."""
+def _parting(yours: Rerun, case: tuple[Any, ...], expected: Array) -> str:
+    if step := list(map(same, yours(), expected)).index(False):
+        return _("Your points first part from ours at step {step}.", step=step)
+    return _("Your first point is not ours, before any step is taken.")
 
-    def scaled(factor: float) -> Steps:
-        return lambda gradient, start, eta: right(gradient, start, factor * eta)
 
-    def stale(gradient: Gradient, start: Array, eta: float) -> Iterator[Array]:
-        at_first = gradient(next(right(gradient, start, eta)))
-        return right(lambda _: at_first, start, eta)
-
+def _without_start(right: Steps) -> dict[str, Steps]:
     return {
-        _("You step the wrong way. Ascent adds the gradient, and descent subtracts it."): scaled(
-            -1
-        ),
-        _("Each step is half as long as it should be. `gradient` needs no factor."): scaled(0.5),
-        _("Each step is twice as long as it should be. `gradient` already holds the 2."): scaled(2),
-        _("You left eta out: the step is eta times the gradient."): (
-            lambda gradient, start, eta: right(gradient, start, 1)
-        ),
-        _("The point never moves. Store each new point in the variable that you yield."): scaled(0),
-        _("You use the start's gradient for every step. Ask for it anew, at the current point."): (
-            stale,
-            lambda gradient, start, eta: right(lambda _: gradient(start), start, eta),
-        ),
         _("Your steps are right, but the start is missing: yield first, then step."): (
             lambda *case: itertools.islice(right(*case), 1, None)
-        ),
+        )
     }
 
 
-def _ascent(at_start: Gradient, after_step: Gradient) -> Steps:
-    def steps(gradient: Gradient, start: Array, eta: float) -> Iterator[Array]:
-        w = at_start(start)
-        while True:
-            yield w
-            w = after_step(w + eta * gradient(w))
-
-    return steps
-
-
-def _one_by_one(gradient: Gradient, start: Array, eta: float) -> Iterator[Array]:
-    theta = start.copy()
-    while True:
-        yield theta.copy()
-        for j in range(len(theta)):
-            theta[j] -= eta * gradient(theta)[j]
+def _only_shown_as_units(steps: Steps) -> Steps:
+    return lambda *case: map(direction, steps(*case))
 
 
 EXERCISES = {
@@ -133,20 +105,18 @@ EXERCISES = {
         descent_steps,
         run=first_points,
         cases=_cases("theta"),
+        explain=_parting,
         hints=[
             _("It needs no counter and no stop: only `while True:`."),
             _("In the loop, yield theta, and then set theta = theta - eta * gradient(theta)."),
         ],
-        mistakes=_wrong_steps(descent_steps)
+        mistakes=WRONG_DESCENTS
+        | _without_start(descent_steps)
         | {
-            _(
-                "You update one parameter before you take the next one's slope. Call "
-                "gradient(theta) once a step, and move all the parameters together."
-            ): _one_by_one,
-            _("You renormalise, as in lesson 03. Here theta may have any length."): (
+            _("You renormalise the start and each step. Here theta may have any length."): (
                 lambda gradient, start, eta: ascent_steps(gradient, start, -eta)
             ),
-            _("You start from zeros. Start from the `start` that you are given."): (
+            _("You start from zeros. Start from the point that is passed in."): (
                 lambda gradient, start, eta: descent_steps(gradient, 0 * start, eta)
             ),
         },
@@ -155,29 +125,18 @@ EXERCISES = {
         ascent_steps,
         run=first_points,
         cases=_cases("w"),
+        explain=_parting,
         hints=[
             _("Before the loop, divide `start` by its length, np.linalg.norm(start)."),
             _("Inside `while True:`, first `yield w`, and then work out the next w."),
             _("The next w is w + eta * gradient(w), divided by its own length."),
         ],
-        mistakes=_wrong_steps(ascent_steps)
+        mistakes=WRONG_ASCENTS
+        | _without_start(ascent_steps)
         | {
             _(
-                "The length of your w drifts away from 1: you forgot to renormalise after each "
-                "step."
-            ): (_ascent(direction, np.copy)),
-            _("No w has length 1: you forgot to renormalise, at the start and after each step."): (
-                _ascent(np.copy, np.copy)
-            ),
-            _("Your first w does not have length 1. Renormalise the start too."): (
-                _ascent(np.copy, direction)
-            ),
-            _(
                 "You yield a unit vector, but go on from a w that is not one. Renormalise w itself."
-            ): (
-                lambda *case: map(direction, _ascent(np.copy, np.copy)(*case)),
-                lambda *case: map(direction, _ascent(direction, np.copy)(*case)),
-            ),
+            ): tuple(map(_only_shown_as_units, DRIFTING)),
         },
     ),
 }

@@ -25,7 +25,7 @@ def ascent_lab(
     plane, circle, curve = figures.panels(3.1, 3.1, 3.1)
     figures.plane(plane, model.reach, X, TITLE)
     draw.dots(plane, model.dots, ms=3.5)
-    looks = _looks(plane, circle, curve, highest=1.12 * model.climb.goal.best)
+    looks = _looks(plane, circle, curve, highest=1.12 * model.climb.rules.best)
     if model.columns > 2:
         plane.set(xlabel=_("first component"), ylabel=_("second component"))
         circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))

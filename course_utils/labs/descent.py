@@ -72,7 +72,7 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
 
 def _loss_panel(ax: Axes, model: Descent) -> None:
     figures.step_axis(ax, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", yscale="log")
-    at_zero = max(float(model.valley.b @ model.valley.b), model.valley.goal.unit)
+    at_zero = max(float(model.valley.b @ model.valley.b), model.valley.rules.unit)
     ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()

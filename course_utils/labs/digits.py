@@ -23,7 +23,7 @@ def digits_lab(with_noise: bool = True) -> live.ModelLab:
     model = Digits(np.array(shown), pca.mean_, pca.components_, variances, with_noise)
     inches = PIXEL / (100 * draw.DENSITY)
     axes = draw.panels(2, width=2 * (WIDE + 1) * inches, height=HIGH * inches)
-    axes[0].figure.set_layout_engine("none")  # type: ignore[union-attr]
+    draw.figure_of(axes[0]).set_layout_engine("none")
     looks = {}
     for panel, ax in enumerate(axes):
         ax.set_position((panel / 2, 0, WIDE / (WIDE + 1) / 2, 1))

@@ -25,22 +25,21 @@ def loss_lab(
 ) -> live.ModelLab:
     """Descend `J(theta)`, for a theta of two numbers: by `gradient(theta)`, or else by nudges."""
     model = Loss(J, gradient, start, xlim, ylim)
-    land = model.land
     valley, curve = figures.panels(4, 3.6, height=3.2)
-    aspect = "equal" if 0.5 < land.sides[0] / land.sides[1] < 2 else "auto"
+    aspect = "equal" if 0.5 < model.sides[0] / model.sides[1] < 2 else "auto"
     valley.set(
         title=_("Drag the start: where does it end?"), xlabel="θ₀", ylabel="θ₁", aspect=aspect
     )
     valley.set(xlim=model.limits[0], ylim=model.limits[1])
-    levels = _rounded(np.nanquantile(land.heights, AREAS))
-    bands = np.unique([land.lowest, *levels, land.highest])
+    levels = _rounded(np.nanquantile(model.heights, AREAS))
+    bands = np.unique([model.lowest, *levels, model.highest])
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
-    valley.contourf(*land.grid, land.heights, bands, colors=blues)
-    draw.contours(valley, land.grid, land.heights, levels)
+    valley.contourf(*model.grid, model.heights, bands, colors=blues)
+    draw.contours(valley, model.grid, model.heights, levels)
     figures.step_axis(
         curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=model.loss_limits()
     )
-    curve.axhline(land.lowest, color=draw.BEST, ls="--", lw=1)
+    curve.axhline(model.lowest, color=draw.BEST, ls="--", lw=1)
     figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from .. import draw, live
 from ..locale import _
 from . import figures
-from .models.points import Points
+from .models.points import EDGE, TICKS, Points
 
 
 def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.ModelLab:
@@ -23,14 +23,18 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
     valley.set(
         title=_("The data shape the valley"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)")
     )
-    valley.set(xlim=model.window[0], ylim=model.window[1])
-    draw.dots(valley, model.first.best, draw.BEST, marker="+", ms=12, mew=1.2)
+    valley.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE))
+    for axis in (valley.xaxis, valley.yaxis):  # the model gives the numbers, so leave room for them
+        axis.set_ticks(TICKS, ["00000"] * len(TICKS), alpha=0)
     looks = {
         "errors": live.layer(fit, draw.GUIDE, lw=1.2),
         "line": live.layer(fit, draw.ANSWER, lw=2),
         **{name: live.handle(fit, draw.DATA, ms=8) for name in model.handles},
         "contours": live.layer(valley, draw.GUIDE, lw=0.8),
         "values": live.label(valley, draw.NOTE, size=8),
+        "intercepts": live.label(valley, draw.BEST),
+        "slopes": live.label(valley, draw.BEST, anchor="end"),
+        "began": live.layer(valley, draw.BEST, ms=9),
         "lowest": live.layer(valley, draw.ANSWER, ms=7),
     }
     alt = _("A few data points with their best line, and the contours of the loss that they make.")

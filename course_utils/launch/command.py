@@ -12,7 +12,7 @@ from jupyterlab.labapp import LabApp
 
 from .. import locale
 from ..locale import _
-from .copies import copy_lessons, folder_round, lessons, subfolder, usual_folder
+from .copies import copy_lessons, lessons, lessons_around, subfolder, usual_folder
 from .server import serve
 
 ANSWERED_WITHOUT_A_SERVER = {"--generate-config", "--show-config", "--show-config-json"}
@@ -75,7 +75,7 @@ def choose_folder(words: list[str]) -> Path:
         )
     if not folders:
         return usual_folder()
-    folder, around = folders.pop(), folder_round(Path.cwd())
+    folder, around = folders.pop(), lessons_around(Path.cwd())
     # The command that made a folder, repeated from inside it, means that same folder.
     if around is not None and Path(words[0]) == Path(around.name) and not folder.exists():
         return around
@@ -87,7 +87,7 @@ def choose_folder(words: list[str]) -> Path:
 def find_notebook(word: str, folder_words: list[str], language: str) -> tuple[Path, str]:
     """The folder to serve, and the path within it of the notebook that `word` names."""
     path = Path(word).expanduser().resolve()
-    its_folder = folder_round(path.parent)
+    its_folder = lessons_around(path.parent)
     if path.is_file() and its_folder is not None and not folder_words:
         return its_folder, path.relative_to(its_folder).as_posix()
 

@@ -35,7 +35,7 @@ def answers(language: str = locale.ENGLISH) -> list[Path]:
     return sorted((originals() / subfolder(language) / "answers").glob(NUMBERED))
 
 
-def folder_round(place: Path) -> Path | None:
+def lessons_around(place: Path) -> Path | None:
     """The folder of lessons that `place` is, or is inside."""
     for folder in [place, *place.parents]:
         if folder.name == DEFAULT_FOLDER or os.path.exists(folder / EDITIONS):
@@ -46,7 +46,7 @@ def folder_round(place: Path) -> Path | None:
 def usual_folder() -> Path:
     """my-lessons, unless the learner is in their lessons already."""
     here = Path.cwd()
-    around, below = folder_round(here), here / DEFAULT_FOLDER
+    around, below = lessons_around(here), here / DEFAULT_FOLDER
     if around is None or (around != here and below.is_dir()):
         return below
     return around

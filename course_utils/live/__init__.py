@@ -1,6 +1,6 @@
 """Sliders, handles and a matplotlib figure, joined into one fast widget.
 
-What stands still is drawn once, as a PNG. A move sends only what moves, as SVG laid over it.
+What stands still is drawn once. A move of one of the course's labs sends only what moves, as SVG.
 
 lab.py       the widget that every lab is
 artists.py   Lab: a teacher's lab, whose moving parts are matplotlib artists

@@ -1,19 +1,17 @@
-"""A lab whose moving parts are matplotlib artists."""
+"""A lab whose moving parts are matplotlib artists. Agg draws them over the rest at each move."""
 
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from .. import draw
 from ..locale import _
 from ..scene.layout import Frame, Scene
-from ..scene.overlay import Shape
 from . import still
 from .lab import BaseLab
-from .recorder import record
 from .sliders import control_of
 
 
@@ -36,36 +34,50 @@ class Lab(BaseLab):
                         kind=type(slider).__name__,
                     )
                 )
-        figure: Any = ax.figure
-        self._figure, self._update = figure, update
-        figure.set_dpi(100 * draw.DENSITY)
-        FigureCanvasAgg(figure)
+        self._figure, self._update = draw.figure_of(ax), update
+        self._figure.set_dpi(100 * draw.DENSITY)
+        self._canvas = FigureCanvasAgg(self._figure)
         update(**{name: slider.value for name, slider in sliders.items()})  # it may set a title
-        png = still.picture(figure)
-        record(figure)  # refuse what cannot be drawn, before there is a widget to leave behind
+        self._draw_still()
         controls = {name: found for name, s in sliders.items() if (found := control_of(s))}
-        _width, height = figure.canvas.get_width_height()
-        scene = Scene(alt, height, still.strips(figure), controls=controls)
-        FigureCanvasAgg(figure)  # a fresh canvas lets go of the pixels
-        super().__init__(scene, png, sliders)
+        _width, height = self._canvas.get_width_height()
+        scene = Scene(alt, height, still.strips(self._figure), controls=controls)
+        super().__init__(scene, sliders)
+
+    def _moving(self) -> list[Artist]:
+        """The animated artists, the lowest first."""
+        parts: list[Artist] = [self._figure, *self._figure.axes]
+        artists = [child for part in parts for child in part.get_children()]
+        moving = [artist for artist in artists if artist.get_animated() and artist.get_visible()]
+        return sorted(moving, key=Artist.get_zorder)
+
+    def _draw_still(self) -> None:
+        moving = self._moving()
+        for artist in moving:
+            artist.set_visible(False)  # matplotlib would draw even an animated image
+        still.picture(self._figure)
+        for artist in moving:
+            artist.set_visible(True)
+        self._background = self._canvas.copy_from_bbox(self._figure.bbox)
 
     def _frame(self) -> Frame:
         self._figure.stale = False  # only a change to what is not animated makes it stale
         reading = self._update(**self.settings)
         if self._figure.stale:
-            self._show_still(still.picture(self._figure))
-        overlays = self.scene.overlays(self._shapes())
+            self._draw_still()
+        self._canvas.restore_region(self._background)
+        for artist in self._moving():
+            self._figure.draw_artist(artist)
+        self.show_picture(draw.image(self._canvas))
+        overlays = [""] * len(self.scene.strips)
         return Frame(overlays=overlays, handles={}, reading="" if reading is None else str(reading))
 
-    def _shapes(self) -> list[Shape]:
-        return record(self._figure)
-
-    def _taken(self, name: str, number: float) -> float:
+    def _setting_for(self, name: str, number: float) -> float:
         """`update` may know what to do with the choices that it listed, and with no others."""
         control = self.scene.controls[name]
         return control.nearest_notch(number) if control.rungs and name != "iterations" else number
 
     def close(self) -> None:
         super().close()
-        for name in ("_figure", "_update"):
+        for name in ("_figure", "_update", "_canvas", "_background"):
             self.__dict__.pop(name, None)

@@ -1,16 +1,15 @@
 """The widget that every lab is: controls above, then the picture, then a reading."""
 
-import math
 import warnings
 from bisect import bisect_left
 from collections.abc import Collection
-from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
+from PIL.Image import Image
 
 from ..locale import _
-from ..scene.controls import NAMES, Control
+from ..scene.controls import NAMES, Control, in_box
 from ..scene.layout import Frame, Scene
 from ..scene.overlay import Shape
 from . import still
@@ -22,16 +21,15 @@ from .view import View
 class BaseLab(Panel):
     """`settings` is what the lab shows. The sliders, boxes, handles and buttons all change it."""
 
-    def __init__(self, scene: Scene, png: bytes, sliders: dict[str, widgets.ValueWidget]) -> None:
+    def __init__(self, scene: Scene, sliders: dict[str, widgets.ValueWidget]) -> None:
         self.scene, self.sliders, self.boxes = scene, sliders, dict[str, widgets.Text]()
         self._opening: dict[str, Any] = {n: control.value for n, control in scene.controls.items()}
         self._opening |= {name: slider.value for name, slider in sliders.items()}
         self.settings, self._following, self._frames = dict(self._opening), False, 0
         self.view = View(scene=scene.data())
-        self._show_still(png)
         self._redraw()
         controls = [self._control(name) for name in sliders]
-        bar = widgets.Box([*controls, self._buttons()], _dom_classes=["lab-controls"])
+        bar = widgets.Box([*controls, self._buttons()]).add_class("lab-controls")
         super().__init__([bar, self.view])
         self.add_class("lab-whole")
 
@@ -41,7 +39,7 @@ class BaseLab(Panel):
 
     def _shapes(self) -> list[Shape]:
         """What the present overlays are made of."""
-        raise NotImplementedError
+        return []
 
     def set(self, **changes: Any) -> None:
         """Change several settings, and draw once."""
@@ -66,7 +64,7 @@ class BaseLab(Panel):
             self._redraw()  # first, since the picture is what the eye is waiting for
         finally:
             for name in self.boxes.keys() & changed:
-                self._quietly(self.boxes[name], _written(self.settings[name]))
+                self._quietly(self.boxes[name], in_box(self.settings[name]))
             if self.play and "iterations" in changed:
                 self._quietly(self.play, self._rung())
 
@@ -80,14 +78,15 @@ class BaseLab(Panel):
         self._frames += 1  # the view waits for an answer, so even an equal frame must be sent
         self.view.frame = {**frame, "number": self._frames}
 
-    def _show_still(self, png: bytes) -> None:
-        self._still = png
-        self.view.pictures = still.pieces(png, self.scene.strips)
+    def show_picture(self, picture: Image) -> None:
+        """Put this under the overlays."""
+        self._still = picture
+        self.view.pictures = still.pieces(picture, self.scene.strips)
 
     def _settings_in_words(self) -> str:
         """Every slider, and every handle that has been moved."""
         return ", ".join(
-            f"{NAMES.get(name, name)} = {_written(value)}"
+            f"{NAMES.get(name, name)} = {in_box(value)}"
             for name, value in self.settings.items()
             if name in self.sliders or value != self._opening[name]
         )
@@ -99,22 +98,22 @@ class BaseLab(Panel):
         slider.style.description_width, slider.layout.margin = "76px", "2px 8px 2px 0"
         slider.observe(lambda change: self._slid(name, change), "value")
         if name not in self.scene.controls:
-            return widgets.Box([slider], _dom_classes=["lab-control"])
+            return widgets.Box([slider]).add_class("lab-control")
         slider.readout = False
         box = self.boxes[name] = widgets.Text(
-            _written(slider.value),
-            description=slider.description,
-            continuous_update=False,
-            _dom_classes=["lab-number"],
-        )
-        box.observe(lambda _: self._typed(name, self.scene.controls[name]), "value")
-        return widgets.Box([slider, box], _dom_classes=["lab-control"])
+            in_box(slider.value), description=slider.description, continuous_update=False
+        ).add_class("lab-number")
+        box.observe(lambda change: self._typed(name, self.scene.controls[name]), "value")
+        return widgets.Box([slider, box]).add_class("lab-control")
 
     def _slid(self, name: str, change: dict[str, Any]) -> None:
         old, new = change["old"], change["new"]
         # When the browser is told where a slider is, it may answer with its own rounding of that.
-        is_echo = isinstance(new, float) and math.isclose(old, new, rel_tol=1e-6)
-        if not self._following and not is_echo:
+        if control := self.scene.controls.get(name):
+            old, new = control.cleaned(old), control.cleaned(new)
+            if old == new:
+                return
+        if not self._following:
             self.settings[name] = new
             self._show([name])
 
@@ -122,11 +121,13 @@ class BaseLab(Panel):
         if self._following:
             return
         number = control.typed(self.boxes[name].value)
-        self.set(**{name: self.settings[name] if number is None else self._taken(name, number)})
+        self.set(
+            **{name: self.settings[name] if number is None else self._setting_for(name, number)}
+        )
         if note := control.objection(number, self.sliders[name].description):
             self._show_frame(self.frame | {"reading": f"{self.reading}\n{note}"})
 
-    def _taken(self, name: str, number: float) -> float:
+    def _setting_for(self, name: str, number: float) -> float:
         """The setting that a typed number stands for."""
         return number
 
@@ -161,7 +162,7 @@ class BaseLab(Panel):
         else:  # this tick was already on its way when Reset stopped the player
             self._quietly(change["owner"], self._rung())
 
-    def _reset(self, _: widgets.Button) -> None:
+    def _reset(self, button: widgets.Button) -> None:
         if self.play:
             self.play.playing = False
         self.set(**self._opening)
@@ -186,7 +187,3 @@ class BaseLab(Panel):
         super().close()
         for name in ("sliders", "boxes", "view", "reset", "play", "scene", "frame", "_still"):
             self.__dict__.pop(name, None)
-
-
-def _written(value: object) -> str:
-    return f"{value:g}" if isinstance(value, Real) and not isinstance(value, bool) else str(value)

@@ -53,13 +53,14 @@ class ModelLab(BaseLab):
 
     def __init__(self, model: Model, alt: str, looks: dict[str, Look]) -> None:
         self.model = model
-        figure: Any = next(iter(looks.values()))[0].figure
-        png = still.picture(figure)
+        first_panel, _style = next(iter(looks.values()))
+        figure = draw.figure_of(first_panel)
+        picture = still.picture(figure)
         scene = layout.Scene(
             alt,
-            figure.canvas.get_width_height()[1],
+            picture.height,
             still.strips(figure),
-            [_panel(ax) for ax in figure.axes],
+            [_panel(ax, picture.height) for ax in figure.axes],
             {n: layout.Layer(figure.axes.index(ax), style) for n, (ax, style) in looks.items()},
             model.controls,
             model.handles,
@@ -68,7 +69,8 @@ class ModelLab(BaseLab):
         sliders = {
             n: slider_for(control) for n, control in model.controls.items() if control.slider
         }
-        super().__init__(scene, png, sliders)
+        super().__init__(scene, sliders)
+        self.show_picture(picture)
         self.view.on_msg(self._grabbed)
 
     def _frame(self) -> layout.Frame:
@@ -94,9 +96,8 @@ class ModelLab(BaseLab):
         self.__dict__.pop("model", None)
 
 
-def _panel(ax: Axes) -> layout.Axes:
+def _panel(ax: Axes, height: int) -> layout.Axes:
     left, bottom, right, top = map(float, ax.bbox.extents)
-    _, height = ax.figure.canvas.get_width_height()
     return layout.Axes(
         (left, height - top, right, height - bottom),
         [float(limit) for limit in ax.get_xlim()],

@@ -1,12 +1,27 @@
 """A widget that saves as a picture, and frees its memory when its cell is run again."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 from IPython.core.getipython import get_ipython
 
 from .. import draw
+from ..locale import _
 from ..saving import OURS
+
+
+class Notice(anywidget.AnyWidget):
+    """Unseen until the kernel has gone. Its script also looks after the panel's keys."""
+
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text("utf-8")
+
+    sentence = traitlets.Unicode(
+        _("The kernel has stopped, so this is only a picture. Run the cell to make it live.")
+    ).tag(sync=True)
 
 
 class Panel(widgets.VBox):
@@ -17,7 +32,7 @@ class Panel(widgets.VBox):
     picture, summary = b"", ""
 
     def __init__(self, children: list[widgets.Widget]) -> None:
-        super().__init__(children)
+        super().__init__([Notice(), *children])
         if kernel := getattr(get_ipython(), "kernel", None):
             request = kernel.get_parent()
             tab, this_run = request["header"]["session"], request["header"]["msg_id"]

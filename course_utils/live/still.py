@@ -1,6 +1,5 @@
 """The picture of what stands still, and the snapshot that a notebook saves."""
 
-import io
 import itertools
 import textwrap
 from base64 import b64encode
@@ -22,28 +21,21 @@ from ..locale import fonts
 from ..scene.overlay import Shape, cut
 
 CAPTION = 13 * draw.DENSITY  # the size of its letters, in pixels
-CAPS = {"round": "round", "butt": "butt", "square": "projecting"}
 ALIGN = {"start": "left", "middle": "center", "end": "right"}
 
 
-def picture(figure: Figure) -> bytes:
-    """All that is not animated, as a PNG."""
-    moving = [image for ax in figure.axes for image in ax.images if image.get_animated()]
-    shown = [image for image in moving if image.get_visible()]
-    for image in shown:  # matplotlib draws even animated images
-        image.set_visible(False)
-    png = draw.png(draw.render(figure.axes[0]))
-    for image in shown:
-        image.set_visible(True)
-    figure.set_layout_engine("none")  # from now on the panels must stay where they are
-    return png
+def picture(figure: Figure) -> Image.Image:
+    """Draw the figure. From now on its panels must stay where they are."""
+    drawn = draw.render(figure.axes[0])
+    figure.set_layout_engine("none")
+    return drawn
 
 
 def strips(figure: Figure) -> list[list[int]]:
     """The left and right of each part, if the figure is cut wherever nothing is in the way."""
     parts = [*figure.axes, *figure.legends, *figure.texts]
     spans = sorted(tuple(box.intervalx) for part in parts if (box := part.get_tightbbox()))
-    width, _ = figure.canvas.get_width_height()
+    width, _height = figure.canvas.get_width_height()
     cuts, reached = [0], spans[0][1]
     for left, right in spans[1:]:
         if left > reached:
@@ -52,18 +44,15 @@ def strips(figure: Figure) -> list[list[int]]:
     return [list(pair) for pair in itertools.pairwise([*cuts, width])]
 
 
-def pieces(png: bytes, strips: Sequence[Sequence[int]]) -> list[str]:
+def pieces(picture: Image.Image, strips: Sequence[Sequence[int]]) -> list[str]:
     """Each strip of the picture, as the address of an image."""
-    whole, addresses = Image.open(io.BytesIO(png)), []
-    for left, right in strips:
-        whole.crop((left, 0, right, whole.height)).save(file := io.BytesIO(), "png")
-        addresses.append("data:image/png;base64," + b64encode(file.getvalue()).decode())
-    return addresses
+    crops = [picture.crop((left, 0, right, picture.height)) for left, right in strips]
+    return ["data:image/png;base64," + b64encode(draw.png(crop)).decode() for crop in crops]
 
 
-def snapshot(png: bytes, shapes: list[Shape], caption: str) -> bytes:
+def snapshot(picture: Image.Image, shapes: list[Shape], caption: str) -> bytes:
     """The picture with its shapes on it, and a caption beneath."""
-    still = Image.open(io.BytesIO(png)).convert("RGB")
+    still = picture.convert("RGB")
     letter_width = CAPTION if fonts.CHINESE.search(caption) else 0.56 * CAPTION
     letters = int(still.width / letter_width)
     lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, letters)]
@@ -84,11 +73,11 @@ def snapshot(png: bytes, shapes: list[Shape], caption: str) -> bytes:
         figure.add_artist(text).set_transform(from_top)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    return draw.png(canvas)
+    return draw.png(draw.image(canvas))
 
 
 def _artists(shape: Shape) -> list[Line2D | PathPatch | Text]:
-    style, points, _, texts = shape
+    style, points, _clip, texts = shape
     if style.font:
         look: dict[str, Any] = {"size": style.font, "color": style.color, "ha": ALIGN[style.anchor]}
         look |= {"va": "center_baseline", "parse_math": False, "path_effects": draw.halo(5)}
@@ -98,9 +87,7 @@ def _artists(shape: Shape) -> list[Line2D | PathPatch | Text]:
         artists.append(PathPatch(_polygons(points), facecolor=style.fill, lw=0))
     if style.width:
         line = Line2D(*cut(points).T, color=style.color, lw=style.width, snap=False)
-        line.set_antialiased(not style.crisp)
-        cap = CAPS[style.cap]
-        line.set(solid_capstyle=cap, dash_capstyle=cap, solid_joinstyle=style.join)
+        line.set(solid_capstyle="round", dash_capstyle="round")
         if style.dashes:
             line.set_dashes([dash / style.width for dash in style.dashes])
         artists.append(line)

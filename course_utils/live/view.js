@@ -66,7 +66,6 @@ function addHandle(name, scene, strips, post) {
     title: label,
     "aria-label": label,
     "data-handle": name,
-    "data-lm-suppress-shortcuts": true, // or JupyterLab would take the arrow keys
   });
   const share = kind === "view" ? 1 : size;
   element.style.width = `${(100 * share * (right - left)) / strip.width}%`;
@@ -92,7 +91,7 @@ function addHandle(name, scene, strips, post) {
     grabbed = undefined;
   };
   element.onkeydown = (event) => {
-    if (!(event.key in ARROWS)) return;
+    if (!(event.key in ARROWS) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
     post({ handle: name, nudge: ARROWS[event.key].map((way) => way * (event.shiftKey ? 10 : 1)) });

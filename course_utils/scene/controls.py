@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from .._arrays import Array
 from ..locale import _
+from .geometry import round_number
 
 Settings = dict[str, float]
+
+TO_ASCII = str.maketrans("−－＋。．，ｅＥ", "--+..,ee")  # float() itself knows the wide digits
+PIXELS_PER_DEGREE = 3  # of a drag that turns a view
 
 # What a learner reads for each of the course's sliders. Any other setting shows its own name.
 NAMES = {
@@ -67,8 +69,15 @@ class Control:
         return int(self._steps_to(self.high) + 1e-6)
 
     def _notch(self, n: int) -> float:
-        way = n * self.step
-        return self.within(_tidy(self.low * 10**way if self.log else self.low + way))
+        if self.log:
+            return self.within(float(f"{self.low * 10 ** (n * self.step):g}"))
+        return self.within(_tidy(_tidy(self.low) + _tidy(n * self.step)))
+
+    def cleaned(self, value: float) -> float:
+        """A browser's slider gives -2.8e-14 for 0. This is the notch that it means, if any."""
+        if self.rungs or abs(math.remainder(self._steps_to(value), 1)) > 1e-4:
+            return value
+        return self.nearest_notch(value)
 
     def within(self, value: float) -> float:
         """The nearest value that is allowed. It may lie between two notches."""
@@ -82,7 +91,7 @@ class Control:
     def typed(self, text: str) -> float | None:
         """The number that was typed, if it is one. A comma is a decimal mark, except in a count."""
         try:
-            number = float(text.replace("−", "-").replace(",", "" if self.whole else "."))
+            number = float(text.translate(TO_ASCII).replace(",", "" if self.whole else "."))
         except ValueError:
             return None
         return number if math.isfinite(number) else None
@@ -102,7 +111,18 @@ class Control:
 
 def _tidy(value: float) -> float:
     """0.3, for 0.30000000000000004."""
-    return float(f"{value:.14g}")
+    return float(f"{value:.12g}")
+
+
+def in_box(value: object) -> str:
+    """A setting, as its box shows it: a notch briefly, and a typed number to its last digit."""
+    return f"{value:z.12g}" if isinstance(value, float) else str(value)
+
+
+def coordinate(value: float, limits: Sequence[float]) -> Control:
+    """A setting that only a handle moves, within these limits."""
+    low, high = limits
+    return Control(float(value), low, high, round_number((high - low) / 150), slider=False)
 
 
 def log_control(value: float, low: float, high: float, step: float = 0.1) -> Control:
@@ -122,7 +142,7 @@ def step_count(value: int, most: int) -> Control:
 
 @dataclass(frozen=True)
 class Handle:
-    """Something to grab. The model says where it is, in a mark of the same name.
+    """Something to grab. The model says where a point or a bearing is, in a mark of its name.
 
     point    `settings` are its x and, if there are two, its y
     bearing  `settings` are its angle about the origin and, if there are two, its distance
@@ -138,12 +158,12 @@ class Handle:
     def dragged(
         self, controls: dict[str, Control], now: Settings, at: Array, to: Array
     ) -> Settings:
-        """The settings that take it from one point to another."""
+        """The settings that take it from one point to another. A view's points are in degrees."""
         if self.kind == "bearing":
             wanted = [math.degrees(math.atan2(to[1], to[0])) % 360, math.hypot(*to)]
         else:
-            way = (to - at) * (DEGREES_PER_UNIT if self.kind == "view" else 1)
-            wanted = [now[name] + move for name, move in zip(self.settings, way, strict=False)]
+            moves = zip(self.settings, to - at, strict=False)
+            wanted = [now[name] + move for name, move in moves]
         changes = self._allowed(controls, wanted)
         for magnet in self.magnets:
             if abs(wanted[0] - magnet) < 1.5:
@@ -166,11 +186,3 @@ class Handle:
             wanted = [wanted[0] % 360, *wanted[1:]]
         pairs = zip(self.settings, wanted, strict=False)
         return {name: controls[name].snapped(value) for name, value in pairs}
-
-
-DEGREES_PER_UNIT = np.array([70, -70])  # a drag pulls the near side of the scene along with it
-
-
-def view_mark(turn: float, tilt: float) -> Array:
-    """Where a model must say that its `view` handle is."""
-    return np.array([turn, tilt]) / DEGREES_PER_UNIT

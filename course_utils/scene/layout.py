@@ -1,17 +1,17 @@
 """Where a model's marks go in the picture, and how they look."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
 
 from .._arrays import Array
-from .controls import Control, Handle, Settings
+from .controls import PIXELS_PER_DEGREE, Control, Handle, Settings
 from .model import Labels, Marks, Model
 from .overlay import Box, Shape, Style, svg
 
-SCALES = {"linear": np.asarray, "log": np.log, "log1p": np.log1p}
+SCALES: dict[str, Callable[..., Array]] = {"linear": np.asarray, "log": np.log, "log1p": np.log1p}
 SLACK = 12  # pixels by which a handle may stand outside its panel, and still be whole
 
 
@@ -40,15 +40,15 @@ class Axes:
         pixels[:, 1] = _stretch(points[:, 1], self.yscale, self.ylim, bottom, top)
         return pixels
 
-    def point(self, pixel: Sequence[float]) -> Array:
+    def points(self, pixels: Array) -> Array:
         left, top, right, bottom = self.box
-        shares = np.subtract(pixel, [left, bottom]) / [right - left, top - bottom]
+        shares = (pixels - [left, bottom]) / [right - left, top - bottom]
         lows, highs = np.transpose([self.xlim, self.ylim])
         return lows + shares * (highs - lows)
 
 
 def _stretch(values: Array, scale: str, limits: Sequence[float], near: float, far: float) -> Array:
-    scaled: Any = SCALES[scale]
+    scaled = SCALES[scale]
     low, high = scaled(limits)
     return (scaled(values) - low) * ((far - near) / (high - low)) + near
 
@@ -90,7 +90,12 @@ class Scene:
     def frame(self, model: Model, settings: Settings) -> Frame:
         """The overlays and the reading, for these settings."""
         marks, reading = model.at(**settings)
-        handles = {name: self._pixels(name, marks[name])[0].tolist() for name in self.handles}
+        handles = {}
+        for name, handle in self.handles.items():
+            if handle.kind == "view":
+                handles[name] = [PIXELS_PER_DEGREE * settings[angle] for angle in handle.settings]
+            else:
+                handles[name] = self._pixels(name, marks[name])[0].tolist()
         return Frame(overlays=self.overlays(self.shapes(marks)), handles=handles, reading=reading)
 
     def moved(self, settings: Settings, frame: Frame, event: dict[str, Any]) -> Settings:
@@ -99,11 +104,14 @@ class Scene:
         handle, panel = self.handles[name], self.panels[self.layers[name].panel]
         if "nudge" in event:
             return handle.nudged(self.controls, settings, *event["nudge"])
-        at, to = panel.point(frame["handles"][name]), panel.point(event["to"])
+        pixels = np.array([frame["handles"][name], event["to"]])
+        at, to = pixels / PIXELS_PER_DEGREE if handle.kind == "view" else panel.points(pixels)
         return handle.dragged(self.controls, settings, at, to)
 
     @np.errstate(all="ignore")
     def shapes(self, marks: Marks) -> list[Shape]:
+        if unknown := marks.keys() - self.layers.keys():
+            raise KeyError(f"The figure gives no look to the mark {min(unknown)!r}.")
         shapes = []
         for name, layer in self.layers.items():
             if name not in marks:
@@ -113,10 +121,10 @@ class Scene:
                 strip = next(strip for strip in self.strips if strip[0] <= box[0] < strip[1])
                 whole = (strip[0], 0, strip[1], self.height)  # a label may stand in the margin
                 shapes.append(Shape(layer.style, self._pixels(name, mark), whole, mark.texts))
-            elif name not in self.handles:
-                shapes.append(Shape(layer.style, self._pixels(name, mark), box))
-            elif self.handles[name].kind != "view":
+            elif name in self.handles:
                 shapes += _knob(layer.style, self._pixels(name, mark), box)
+            else:
+                shapes.append(Shape(layer.style, self._pixels(name, mark), box))
         return shapes
 
     def overlays(self, shapes: list[Shape]) -> list[str]:

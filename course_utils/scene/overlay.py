@@ -25,7 +25,6 @@ class Style:
     dashes: Sequence[float] = ()
     dot: float = 0
     cap: str = "round"
-    join: str = "round"
     crisp: bool = False  # no soft edges, which would leave seams between the pixels of an image
     fill: str = "none"
     font: float = 0
@@ -53,7 +52,7 @@ def svg(shapes: Iterable[Shape]) -> str:
 
 
 def _shape(shape: Shape) -> str:
-    style, points, _, texts = shape
+    style, points, _clip, texts = shape
     if style.font:
         return "".join(map(_text, itertools.repeat(style), points, texts))
     pen = f'stroke="{style.color}" stroke-linecap="{style.cap}"'
@@ -64,10 +63,10 @@ def _shape(shape: Shape) -> str:
         if style.dashes:
             pen += f' stroke-dasharray="{" ".join(f"{dash:.1f}" for dash in style.dashes)}"'
         # At the bends of a long, thin path the eye cannot tell, and round ones are slow to draw.
-        join = "bevel" if len(points) > MANY and style.width < 5 else style.join
+        join = "bevel" if len(points) > MANY and style.width < 5 else "round"
         pen += f' stroke-linejoin="{join}"'
-        outline = _line(points) if style.fill == "none" else _outline(points)
-        drawn += f'<path {pen} stroke-width="{style.width:.1f}" fill="{style.fill}" d="{outline}"/>'
+        pen += f' fill="{style.fill}"'
+        drawn += f'<path {pen} stroke-width="{style.width:.1f}" d="{_line(points)}"/>'
     if style.dot:
         drawn += f'<path {pen} stroke-width="{style.dot:.1f}" d="{_dots(points, style.dot)}"/>'
     return drawn
@@ -104,21 +103,16 @@ def _line(points: Array) -> str:
         points = points[np.concatenate([[True], moves[:, 0] | moves[:, 1], [True]])]
     if (np.abs(points) >= FAR).any():
         points = cut(points)
-    return _path(np.rint(points), "%d %d")
+    return _path(np.rint(points))
 
 
-def _outline(points: Array) -> str:
-    """Finer than a line, since it may be the outline of a letter."""
-    return _path(points.clip(-100 * FAR, 100 * FAR), "%.1f %.1f")
-
-
-def _path(points: Array, pair: str) -> str:
+def _path(points: Array) -> str:
     down = np.isfinite(points[:, 0] + points[:, 1])
     if down.all():
         lengths = [len(points)]
     else:
         lengths = (np.diff(np.flatnonzero(np.concatenate([[1], ~down, [1]]))) - 1).tolist()
-    template = "".join("M" + f"{pair} " * length for length in lengths if length)
+    template = "".join("M" + "%d %d " * length for length in lengths if length)
     return template % tuple(points[down].ravel().tolist())
 
 
@@ -131,7 +125,12 @@ def cut(points: Array) -> Array:
     enters = np.minimum(low, high).max(axis=1).clip(min=0)
     leaves = np.maximum(low, high).min(axis=1).clip(max=1)
     seen = (enters < leaves) & np.isfinite(ways).all(axis=1)
-    joined = np.concatenate([[False], (seen & (leaves == 1))[:-1]])
-    firsts, lasts = (starts + share[:, None] * ways for share in (enters, leaves))
-    rows = np.stack([np.full_like(starts, np.nan), firsts, lasts], axis=1)
-    return rows[np.column_stack([seen & ~joined, seen & ~joined, seen])].clip(-FAR, FAR)
+    reaches_its_end = seen & (leaves == 1)
+    starts_a_piece = seen & ~np.append(False, reaches_its_end[:-1])
+    # A segment that starts a piece gives a lift of the pen, its first point and its last.
+    # One that goes on from the segment before gives only its last.
+    lifts = np.full_like(starts, np.nan)
+    firsts = starts + enters.reshape(-1, 1) * ways
+    lasts = starts + leaves.reshape(-1, 1) * ways
+    wanted = np.column_stack([starts_a_piece, starts_a_piece, seen])
+    return np.stack([lifts, firsts, lasts], axis=1)[wanted].clip(-FAR, FAR)

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.scene.controls import Settings
+from course_utils.scene.controls import Settings, in_box
 from course_utils.scene.layout import Scene
 from course_utils.scene.model import Model
 
 
-class Lab:
+class LabState:
     def __init__(self, model: Model, scene: Scene, labels: dict[str, str]) -> None:
         self.model, self.scene, self.labels = model, scene, labels
         self.notches = {name: np.array(scene.controls[name].notches()) for name in labels}
@@ -48,7 +48,7 @@ class Lab:
         sliders = {
             name: {
                 "notch": int(np.abs(notches - self.settings[name]).argmin()),
-                "text": f"{self.settings[name]:g}",
+                "text": in_box(self.settings[name]),
             }
             for name, notches in self.notches.items()
         }

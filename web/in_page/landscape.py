@@ -6,7 +6,6 @@ from urllib.parse import quote
 import numpy as np
 
 from course_utils._arrays import Array
-from course_utils.labs.models.landscape import Landscape
 from course_utils.labs.models.loss import Loss
 from course_utils.scene.geometry import SQUARE, round_number, segments
 from course_utils.scene.layout import Axes, Scene
@@ -24,19 +23,19 @@ AREAS = np.linspace(0.1, 0.9, 8) ** 2  # the share of the picture that lies belo
 
 def same_picture(a: Loss, b: Loss) -> bool:
     """A new gradient alone changes nothing that stands still."""
-    same_ground = np.array_equal(a.land.heights, b.land.heights, equal_nan=True)
+    same_ground = np.array_equal(a.heights, b.heights, equal_nan=True)
     return same_ground and (a.limits, a.at_start) == (b.limits, b.at_start)
 
 
 def redraw(scene: Scene, model: Loss, words: dict[str, str]) -> tuple[Scene, list[str]]:
     """The scene with this model's limits, and the address of a picture for each strip."""
-    land, height, strips = model.land, scene.height, [(0, WIDTH), (WIDTH, 2 * WIDTH)]
+    height, strips = scene.height, [(0, WIDTH), (WIDTH, 2 * WIDTH)]
     boxes = [(left + LEFT, TOP, right - RIGHT, height - BOTTOM) for left, right in strips]
     valley = Axes(boxes[0], model.limits[0], model.limits[1])
     curve = replace(scene.panels[1], box=boxes[1], ylim=model.loss_limits())
 
-    lowest = curve.pixels(np.column_stack([curve.xlim, [land.lowest] * 2]))
-    on_valley = _ground(valley, land) + _axes(valley, words["your_contours"], "θ₀", "θ₁")
+    lowest = curve.pixels(np.column_stack([curve.xlim, [model.lowest] * 2]))
+    on_valley = _ground(valley, model) + _axes(valley, words["your_contours"], "θ₀", "θ₁")
     on_curve = [Shape(replace(PEN, dashes=(10, 8)), lowest, curve.box)]
     on_curve += _axes(curve, words["your_curve"], words["step_axis"], "J(θ)")
     pictures = [
@@ -60,15 +59,15 @@ def contour(grid: Array, heights: Array, level: float) -> Array:
     return segments(crossings[::2], crossings[1::2])
 
 
-def _ground(axes: Axes, land: Landscape) -> list[Shape]:
+def _ground(axes: Axes, model: Loss) -> list[Shape]:
     """Each contour, and a wash over all that is below it, so that the lowest ground is darkest."""
     _, top, _, bottom = axes.box
-    wash = replace(SHADE, width=(bottom - top) / (len(land.heights) - 1))
+    wash = replace(SHADE, width=(bottom - top) / (len(model.heights) - 1))
     shapes = []
-    for level in np.unique(np.nanquantile(land.heights, AREAS)):
-        below = np.where(land.heights[..., None] < level, np.dstack(list(land.grid)), np.nan)
+    for level in np.unique(np.nanquantile(model.heights, AREAS)):
+        below = np.where(model.heights[..., None] < level, np.dstack(list(model.grid)), np.nan)
         rows = np.pad(below, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
-        line = contour(land.grid, land.heights, level)
+        line = contour(model.grid, model.heights, level)
         shapes += [Shape(wash, axes.pixels(rows), axes.box)]
         shapes += [Shape(CONTOUR, axes.pixels(line), axes.box)]
     return shapes

@@ -1,7 +1,6 @@
-"""Answers a lesson page's requests: open a lab, move it, or run a cell."""
+"""Answers a lesson page's requests: open a lab, move it, run a cell, or sum up the checks."""
 
 import contextlib
-import io
 import json
 import pickle
 import traceback
@@ -10,46 +9,45 @@ from typing import Any, cast
 
 import numpy as np
 
-from course_utils.exercises import Feedback
-from course_utils.exercises.attempt import explain_error
+from course_utils.exercises import EXERCISES, Feedback
+from course_utils.guarded import explain_error, held_back
 from course_utils.labs.models.loss import Loss
 from course_utils.scene.model import Model
 
 from . import landscape
 from .cells import LabRecord, Step, execute
-from .lab import Lab
+from .lab import LabState
 from .lab_call import LabCall, Refusal, model_for, noting_calls
 
-MOST_PRINTED = 20_000  # characters
+# What an installed course has, and a page has not.
+INSTALLED = {
+    "anywidget",
+    "IPython",
+    "ipywidgets",
+    "matplotlib",
+    "pandas",
+    "PIL",
+    "scipy",
+    "sklearn",
+}
 
 Reply = dict[str, Any]
-
-
-class Printed(io.StringIO):
-    """Keeps only the beginning, so that a print in an endless loop cannot fill the memory."""
-
-    overflowed = False
-
-    def write(self, text: str) -> int:
-        room = MOST_PRINTED - self.tell()
-        self.overflowed |= len(text) > room
-        super().write(text[:room])
-        return len(text)
 
 
 class Lesson:
     def __init__(self, pickled: bytes) -> None:
         steps, self.words = pickle.loads(pickled)
         self.steps: dict[str, Step] = {step.cell: step for step in steps}
-        self.defined: dict[str, dict[str, Any]] = {}  # by each live cell, when it last ran
-        self.labs: dict[str, Lab] = {}
+        # Of each live cell's last run: the names that it defined, and what its checks said.
+        self.defined: dict[str, dict[str, Any]] = {}
+        self.checked: dict[str, dict[str, Feedback]] = {}
+        self.labs: dict[str, LabState] = {}
         self.originals: dict[str, tuple[LabCall, Model]] = {}  # of each lab that can be edited
 
     def answer(self, request: str) -> str:
         """JSON in, JSON out."""
         action, cell, *arguments = json.loads(request)
-        actions: dict[str, Any] = {"open": self.open, "move": self.move, "run": self.run}
-        return json.dumps(actions[action](self.steps[cell], *arguments))
+        return json.dumps(getattr(self, action)(self.steps[cell], *arguments))
 
     def open(self, step: Step) -> Reply:
         """Make a lab as the lesson has it."""
@@ -63,7 +61,7 @@ class Lesson:
             self.originals[step.cell] = call, model
         else:
             model = record.model(**record.arguments)
-        lab = self.labs[step.cell] = Lab(model, record.scene, record.labels)
+        lab = self.labs[step.cell] = LabState(model, record.scene, record.labels)
         return lab.opening()
 
     def move(self, step: Step, event: dict[str, Any]) -> Reply:
@@ -71,21 +69,30 @@ class Lesson:
 
     def run(self, step: Step, source: str) -> Reply:
         """Only the checker's feedback goes back as HTML. All else is text."""
-        printed, reply = Printed(), Reply()
+        reply = Reply()
+        for exercise in EXERCISES.values():
+            exercise.last = None
         try:
-            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            with held_back() as printed, contextlib.redirect_stderr(printed):
                 if step.lab:
                     reply["lab"] = self._rebuild(step, step.lab, source)
                 elif type(result := self._execute(step, source)) is Feedback:
                     reply["html"] = result._repr_html_()
                 elif result is not None:
                     print(repr(result))
+        except MemoryError:
+            raise  # only a new Python gets the memory back
         except BaseException as error:
             reply["error"] = self._explain(error, step)
-        reply["printed"] = printed.getvalue()
-        if printed.overflowed:
-            reply["printed"] += f"\n{self.words['cut_short']}"
-        return reply
+        self.checked[step.cell] = {name: it.last for name, it in EXERCISES.items() if it.last}
+        return reply | {"printed": printed.text}
+
+    def sum_up(self, step: Step, unchanged: list[str]) -> str:
+        """The list of checks, from those cells whose code is still as it was run."""
+        checks = {name: it for cell in unchanged for name, it in self.checked.get(cell, {}).items()}
+        for name, exercise in EXERCISES.items():
+            exercise.last = checks.get(name)
+        return cast(Feedback, execute(step.source, step.cell, {}))._repr_html_()
 
     def _rebuild(self, step: Step, record: LabRecord, source: str) -> Reply:
         with noting_calls(record):
@@ -97,7 +104,7 @@ class Lesson:
         scene, redrawn = replace(record.scene, controls=model.controls, handles=model.handles), {}
         if isinstance(model, Loss) and not landscape.same_picture(model, cast(Loss, original)):
             scene, redrawn["pictures"] = landscape.redraw(scene, model, self.words)
-        lab = self.labs[step.cell] = Lab(model, scene, record.labels)
+        lab = self.labs[step.cell] = LabState(model, scene, record.labels)
         return lab.opening() | redrawn
 
     def _execute(self, step: Step, source: str) -> object:
@@ -132,7 +139,7 @@ class Lesson:
     def _explain(self, error: BaseException, step: Step) -> str:
         if isinstance(error, Refusal):
             return str(error)
-        if isinstance(error, ModuleNotFoundError):
+        if isinstance(error, ModuleNotFoundError) and error.name in INSTALLED:
             return self.words["not_here"].format(name=error.name)
         if isinstance(error, NameError):
             stored = [earlier for earlier in self._above(step) if not earlier.live]
@@ -140,4 +147,4 @@ class Lesson:
                 return self.words["not_here"].format(name=error.name)
         if isinstance(error, SyntaxError):
             return "".join(traceback.format_exception_only(error))
-        return explain_error(error)[:MOST_PRINTED]
+        return explain_error(error)

@@ -1,4 +1,4 @@
-// A live cell: an exercise, a lab or the list of checks, with an editor if its code may change.
+// A live cell: an exercise or a lab, with an editor if its code may change.
 
 import * as answers from "./answers.js";
 import { addEditor } from "./editor.js";
@@ -6,9 +6,11 @@ import { Lab } from "./lab.js";
 import { add, say } from "./lesson.js";
 
 export class Cell {
-  // `page` has the present `python`, and `run(cell)`.
+  #ran; // for a browser that keeps nothing
+
+  // `page` has the present `python`, `run(cell)`, `stop()` and `sumUp()`.
   constructor({ id, kind, source, key, lab }, page) {
-    Object.assign(this, { id, kind, source, key, page });
+    Object.assign(this, { id, source, key, page });
     this.output = document.querySelector(`[data-cell="${id}"]`);
     const whole = this.output.closest(".cell");
     whole.classList.add("live", kind);
@@ -19,21 +21,27 @@ export class Cell {
     this.printed = add(panel, "pre", { className: "printed" });
     this.error = add(panel, "pre", { className: "error", role: "alert" });
     if (lab) this.lab = new Lab(this.output, lab, (event) => page.python.ask("move", id, event));
-    else if (key) this.output.ariaLive = "polite";
+    else this.output.ariaLive = "polite";
+    this.#keep({ text: source, html: this.output.innerHTML });
   }
 
   get text() {
     return this.editor?.text ?? this.source;
   }
 
-  // Whether its text has run to the end before, and so is safe to run unasked.
-  get hasRun() {
-    return this.key && this.text === (answers.load(`${this.key}:ran`) ?? this.ran);
+  // Whether what it shows came from the code that it now holds.
+  get isCurrent() {
+    return this.text === this.result.text;
   }
 
-  set hasRun(text) {
-    this.ran = text;
-    if (this.key) answers.save(`${this.key}:ran`, text);
+  // The last text that ran to its end, and so is safe to run again unasked.
+  get ran() {
+    return this.key && (answers.load(`${this.key}:ran`) ?? this.#ran);
+  }
+
+  set ran(text) {
+    this.#ran = text;
+    if (this.key) answers.save(`${this.key}:ran`, text ?? null);
   }
 
   set busy(busy) {
@@ -42,27 +50,48 @@ export class Cell {
     this.button.textContent = say(busy ? "stop" : "run");
   }
 
+  // Make its lab as the lesson has it. Code that took Python down keeps its blame.
   async open(python) {
     this.lab.open(await python.ask("open", this.id));
+    this.#keep(this.result.error ? this.result : { text: this.source });
   }
 
-  async run(python) {
-    const text = this.text;
-    this.hasRun = null; // in case the tab is closed on an endless loop
-    const { printed, error = "", html = "", lab } = await python.ask("run", this.id, text);
-    this.hasRun = text;
-    this.printed.textContent = printed;
-    this.error.textContent = error;
+  async run(python, text) {
+    const forget = () => (this.ran = null); // in case the tab is closed on an endless loop
+    const { lab, ...result } = await python.askAfter(forget, "run", this.id, text);
+    this.ran = text;
     if (lab) this.lab.open(lab);
-    if (!this.lab) this.output.innerHTML = html;
+    this.#keep({ text, ...result });
   }
 
   // Its code took Python down with it.
-  blame(sentence) {
-    this.hasRun = null;
-    this.printed.textContent = "";
-    this.error.textContent = sentence;
-    if (!this.lab) this.output.replaceChildren();
+  blame(sentence, text = this.text) {
+    this.ran = null;
+    this.#keep({ text, error: sentence });
+  }
+
+  #keep(result) {
+    this.result = result;
+    this.#show();
+  }
+
+  // A result stands only beside the text that gave it. Hints and solutions stay, to type from.
+  #show() {
+    const { printed = "", error = "", html = "" } = this.isCurrent ? this.result : {};
+    const note = this.isCurrent ? "" : say("not_run");
+    this.printed.textContent = printed;
+    this.error.textContent = error;
+    if (this.lab) {
+      this.lab.cover(note || (error && this.key ? say("no_run") : ""));
+    } else if (note) {
+      if (this.shown === note) return;
+      const help = this.output.querySelectorAll(".check-help");
+      const line = add(this.output, "p", { className: "note", textContent: note });
+      this.output.replaceChildren(line, ...help);
+    } else if (this.shown !== html) {
+      this.output.innerHTML = html;
+    }
+    this.shown = note || html;
   }
 
   #addEditor(input, panel) {
@@ -74,6 +103,8 @@ export class Cell {
       onChange: () => {
         const kept = answers.save(this.key, this.text === this.source ? null : this.text);
         warning.textContent = kept ? "" : say("not_saved");
+        this.#show();
+        this.page.sumUp();
       },
     });
     answers.watch(this.key, () => {

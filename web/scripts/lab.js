@@ -6,10 +6,26 @@ import { unlessEnded } from "./python.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const BEAT = 120; // milliseconds between the steps that Play shows
+const SIDEWAYS = 8; // pixels; a finger that has gone this far is not scrolling
+
+// A finger that lands on a slider moves it at once, although it may only mean to scroll the page.
+function onSlide(range, slid) {
+  let landed;
+  range.onpointerdown = ({ pointerType, clientX }) => {
+    landed = pointerType === "touch" && { x: clientX, value: range.value };
+  };
+  range.onpointermove = ({ clientX }) => {
+    if (landed && Math.abs(clientX - landed.x) > SIDEWAYS) landed = false;
+  };
+  range.ontouchend = () => (landed = false);
+  range.oninput = () => (landed ? (range.value = landed.value) : slid());
+}
 
 export class Lab {
   #waiting = []; // events; the first is with Python
   #player;
+  #asleep;
+  #cover = "";
 
   // `move(event)` promises Python's answer.
   constructor(element, opening, move) {
@@ -23,7 +39,7 @@ export class Lab {
     this.#pause();
     this.#waiting = [];
     this.element.replaceChildren();
-    this.element.classList.remove("asleep");
+    this.#asleep = false;
     this.controls = add(this.element, "fieldset", { className: "lab-controls" });
     this.sliders = {};
     for (const name in labels) this.#addSlider(name, labels[name], notches[name]);
@@ -31,13 +47,27 @@ export class Lab {
     this.view = mount(this.element, scene, (event) => this.#post(event));
     this.view.pictures(pictures);
     this.#show(state);
+    this.#enable();
   }
 
   // Until it is opened again, it is only a picture.
   sleep() {
-    this.#pause();
-    this.controls.disabled = true;
-    this.element.classList.add("asleep");
+    this.#asleep = true;
+    this.#enable();
+  }
+
+  // While it does not follow the code above it, a sentence takes the place of its path and reading.
+  cover(sentence) {
+    if (sentence === this.#cover) return;
+    this.#cover = sentence;
+    this.#show(this.state);
+    this.#enable();
+  }
+
+  #enable() {
+    this.controls.disabled = Boolean(this.#asleep || this.#cover);
+    this.element.classList.toggle("asleep", this.controls.disabled);
+    if (this.controls.disabled) this.#pause();
   }
 
   #addSlider(slider, name, count) {
@@ -46,7 +76,7 @@ export class Lab {
     add(label, "span", { textContent: name });
     const range = add(label, "input", { type: "range", name: slider, max: count - 1 });
     const box = add(row, "input", { type: "text", ariaLabel: name, autocomplete: "off" });
-    range.oninput = () => this.#post({ slider, notch: range.valueAsNumber });
+    onSlide(range, () => this.#post({ slider, notch: range.valueAsNumber }));
     range.onkeydown = (event) => this.#press(slider, event);
     box.onchange = () => this.#post({ slider, text: box.value });
     this.sliders[slider] = { range, box };
@@ -111,8 +141,11 @@ export class Lab {
     }, unlessEnded);
   }
 
-  #show({ frame, sliders, note }, event = {}) {
-    this.view.show(note ? { ...frame, reading: `${frame.reading}\n${note}` } : frame);
+  #show(state, event = {}) {
+    const { frame, sliders, note } = (this.state = state);
+    const covered = { ...frame, overlays: frame.overlays.map(() => ""), reading: this.#cover };
+    const noted = note ? { ...frame, reading: `${frame.reading}\n${note}` } : frame;
+    this.view.show(this.#cover ? covered : noted);
     for (const [name, { range, box }] of Object.entries(this.sliders)) {
       const { notch, text } = sliders[name];
       const movedSince = this.#waiting.some((later) => later.slider === name);

@@ -1,6 +1,7 @@
 // Brings a lesson's page to life, and again whenever Python has had to be restarted.
 
 import { Cell } from "./cell.js";
+import { Checks } from "./checks.js";
 import { carryAnswers } from "./download.js";
 import { lesson, say } from "./lesson.js";
 import { PATIENCE, Python, unlessEnded } from "./python.js";
@@ -9,7 +10,9 @@ const WORKER = new URL("worker.js", document.currentScript.src);
 
 class Page {
   constructor() {
-    this.cells = lesson.cells.map((cell) => new Cell(cell, this));
+    const isList = ({ kind }) => kind === "progress";
+    this.cells = lesson.cells.filter((it) => !isList(it)).map((it) => new Cell(it, this));
+    this.lists = lesson.cells.filter(isList).map((it) => new Checks(it, this));
     carryAnswers(document.getElementById("download"), this.cells);
     this.#start();
   }
@@ -21,14 +24,20 @@ class Page {
     try {
       if (!(await this.ready)) return;
       cell.status.textContent = say("running");
-      await cell.run(python);
+      await cell.run(python, cell.text);
+      // The cells below may call what it defines, and what they say must follow from that.
+      await this.#runAgain(python, this.cells.slice(this.cells.indexOf(cell) + 1));
       cell.status.textContent = "";
-      await this.#listChecks(python);
+      await this.sumUp();
     } catch (error) {
       unlessEnded(error);
     } finally {
       cell.busy = false;
     }
+  }
+
+  sumUp() {
+    return Promise.all(this.lists.map((list) => list.refresh()));
   }
 
   stop() {
@@ -46,6 +55,7 @@ class Page {
       onEnd: (end) => this.#restart(end),
     });
     this.ready = this.#restore(this.python);
+    if (this.cells.some((cell) => cell.ran || !cell.isCurrent || cell.result.error)) this.sumUp();
   }
 
   // Open the labs, and run again what the learner has run before. Promises whether that worked.
@@ -53,11 +63,8 @@ class Page {
     try {
       await python.loaded;
       for (const cell of this.cells) if (cell.lab) await cell.open(python);
-      for (const cell of this.cells) {
-        if (cell.hasRun) await cell.run(python);
-        cell.status.textContent = "";
-      }
-      await this.#listChecks(python);
+      await this.#runAgain(python, this.cells);
+      this.#announce("");
       return true;
     } catch (error) {
       if (python === this.python) this.#announce(say("failed"), "error");
@@ -66,21 +73,20 @@ class Page {
     }
   }
 
-  #restart({ reason, action, cell: id }) {
+  #restart({ reason, action, cell: id, rest }) {
     for (const cell of this.cells) cell.lab?.sleep();
     const culprit = this.cells.find((cell) => cell.id === id);
-    culprit?.blame(say(reason, { seconds: PATIENCE }));
+    culprit?.blame(say(reason, { seconds: PATIENCE }), action === "run" ? rest[0] : undefined);
     // If the lesson's own code fails as it opens, it would only fail again.
     if (reason === "stopped" || action !== "open") this.#start();
   }
 
-  async #listChecks(python) {
-    for (const cell of this.cells) if (cell.kind === "progress") await cell.run(python);
+  async #runAgain(python, cells) {
+    for (const cell of cells) if (cell.ran) await cell.run(python, cell.ran);
   }
 
   #announce(sentence, className = "") {
-    for (const { status, kind } of this.cells) {
-      if (kind === "progress") continue;
+    for (const { status } of this.cells) {
       Object.assign(status, { textContent: sentence, className: `status ${className}` });
     }
   }

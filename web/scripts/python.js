@@ -4,9 +4,9 @@ export const PATIENCE = 20; // seconds
 
 // `reason` names one of the site's sentences. The rest is of the request that was under way.
 export class Ended extends Error {
-  constructor(reason, { action, cell } = {}) {
+  constructor(reason, { action, cell, rest } = {}) {
     super(reason);
-    Object.assign(this, { reason, action, cell });
+    Object.assign(this, { reason, action, cell, rest });
   }
 }
 
@@ -31,11 +31,16 @@ export class Python {
     }).then(() => (this.onEnd = onEnd));
   }
 
-  ask(action, cell, ...rest) {
+  ask(...request) {
+    return this.askAfter(() => {}, ...request);
+  }
+
+  // `begin` is called when the request's turn has come.
+  askAfter(begin, action, cell, ...rest) {
     if (this.#ended) return Promise.reject(this.#ended);
     return new Promise((resolve, reject) => {
       const text = JSON.stringify([action, cell, ...rest]);
-      this.#requests.push({ action, cell, text, resolve, reject });
+      this.#requests.push({ begin, action, cell, rest, text, resolve, reject });
       if (this.#requests.length === 1) this.#sendNext();
     });
   }
@@ -50,6 +55,7 @@ export class Python {
   }
 
   #sendNext() {
+    this.#requests[0].begin();
     this.#worker.postMessage(this.#requests[0].text);
     this.#timer = setTimeout(() => this.end("too_slow"), 1000 * PATIENCE);
   }
@@ -63,7 +69,7 @@ export class Python {
 
   #crashed(cause) {
     console.error(cause);
-    this.end("crashed");
+    this.end(/^MemoryError/m.test(cause) ? "out_of_memory" : "crashed");
   }
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,9 @@ from ...pca import ascent_steps, demean
 from ...scene.controls import Control, Handle, log_control, step_count
 from ...scene.geometry import angle, arrow_points, line_points, unit
 from ...scene.model import Marks, Model, Moment
-from .data import centred, reach, some, stand_in, table, triangle
-from .learner import Learner
-from .runs import Goal, Run, follow, quadratic
+from .data import about_its_mean, drawable, reach, sampled, stand_in, triangle
+from .learner import Trial
+from .runs import Rules, Run, follow, quadratic
 
 MOST = 500
 
@@ -27,14 +28,11 @@ class Climb:
         variances, axes = np.linalg.eigh(C)
         self.C, self.best, self.total = C, axes[:, -1], total or float(C.trace())
         # The textbook rule suits variances near 1,000, like the lessons'. Scale it with others.
-        self.goal = Goal(variances[-1], unit=10.0 ** (round(np.log10(variances[-1])) - 3))
+        self.rules = Rules(variances[-1], unit=10.0 ** (round(np.log10(variances[-1])) - 3))
 
     def whole_run(self, eta: float, start: float) -> Run:
         steps = ascent_steps((2 * self.C).dot, unit(start), eta)
-        run = follow(steps, MOST, quadratic(self.C), self.goal)
-        if run.state == "moving" and np.ptp(run.points, axis=0).max() < 1e-13:
-            return run._replace(state="stuck")
-        return run
+        return follow(steps, MOST, quadratic(self.C), self.rules)
 
     def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
         whole = self.whole_run(eta, start)
@@ -46,7 +44,7 @@ class Climb:
             "best w": line_points(self.best, 1),
             "path": run.points,
             "arrow": arrow_points(w, head=0.15),
-            "summit": np.array([[0, self.goal.best], [2 * MOST, self.goal.best]]),
+            "summit": np.array([[0, self.rules.best], [2 * MOST, self.rules.best]]),
             "to come": whole.curve(),
             "curve": run.curve(),
             "now": run.curve()[-1],
@@ -74,8 +72,8 @@ class Ascent(Model):
     gradient: Callable[[Array, Array], Any] | None = None
 
     def prepare(self) -> None:
-        X = centred(table(self.X))
-        self.rows, self.columns = X.shape
+        X = about_its_mean(drawable(self.X))
+        self.columns = X.shape[1]
         if self.columns == 1:
             X = np.column_stack([X, np.zeros(len(X))])
         self.T = T = triangle(X)
@@ -85,10 +83,10 @@ class Ascent(Model):
             self.plane *= np.sign(self.plane[np.abs(self.plane).argmax(axis=0), [0, 1]])
         seen = T[:, 1:] @ self.plane
         self.climb = Climb(seen.T @ seen, total=float(np.sum(T[:, 1:] ** 2)))
-        self.dots = some(X) @ self.plane
+        self.dots = sampled(X) @ self.plane
         self.reach = reach(self.dots) or np.sqrt(self.climb.total)
-        self.learner = None if self.gradient is None else Learner(self.gradient, stand_in(X, T))
-        etas = [float(f"{eta / self.climb.goal.unit:g}") for eta in (1e-4, 1e-6, 1)]
+        self.short = stand_in(X, T)
+        etas = [float(f"{eta / self.climb.rules.unit:g}") for eta in (1e-4, 1e-6, 1)]
         self.controls = {
             "eta": log_control(*etas),
             "iterations": step_count(15, MOST),
@@ -109,21 +107,19 @@ class Ascent(Model):
             )
         if self.columns == 1:
             lines.append(_("X has one column, so a second column of zeros has been added."))
-        if self.learner:
-            theirs = self._their_run(self.learner, eta, iterations, start_angle)
+        if self.gradient is not None:
+            trial = Trial(self.gradient, self.short)
+            steps = partial(ascent_steps, start=self.plane @ unit(start_angle), eta=eta)
+            theirs = trial.run(steps, iterations, self._variances, self.climb.rules)
             path = theirs.points @ self.plane
             if theirs.steps:
                 marks |= {"your path": path, "your curve": theirs.curve()}
             ours = run._replace(points=run.points @ self.plane.T)
-            lines.append(self.learner.verdict(theirs, ours, path[-1]))
+            lines.append(trial.verdict(theirs, ours, path[-1]))
         return Moment(marks, "\n".join(lines))
 
-    def _their_run(self, learner: Learner, eta: float, n: int, start_angle: float) -> Run:
-        def f(points: Array) -> Array:
-            return np.sum((points @ self.T[:, 1:].T) ** 2, axis=1)
-
-        steps = ascent_steps(learner.gradient(), self.plane @ unit(start_angle), eta)
-        return follow(learner.steps(steps, n), n, f, self.climb.goal)
+    def _variances(self, points: Array) -> Array:
+        return np.sum((points @ self.T[:, 1:].T) ** 2, axis=1)
 
 
 class Noise(Model):

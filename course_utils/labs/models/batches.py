@@ -9,16 +9,15 @@ from ...datasets import cloud, noisy_line
 from ...locale import _
 from ...pca import ascent_steps, demean
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, Handle, log_control, rung_control, step_count
+from ...scene.controls import Control, Handle, coordinate, log_control, rung_control, step_count
 from ...scene.geometry import angle, line_points, unit
 from ...scene.model import Labels, Marks, Model, Moment
 from ...stochastic import batches, decaying
-from .runs import Goal, Run, coordinate, fate, follow, in_sight, quadratic
+from .runs import GRACE, Rules, Run, fate, follow, in_sight, quadratic
 from .valley import Valley
 
 MOST, ROWS = 500, 100
 FLOOR = 1e-4  # of the log scales
-NEVER = Goal(np.inf)  # only the whole batch can converge: a small one pauses by luck
 CONTROLS = {
     "batch_size": rung_control(1, [1, 2, 4, 5, 10, 20, 25, 50, ROWS], whole=True),
     "decay": rung_control(0, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]),
@@ -33,7 +32,7 @@ class Shuffle:
 
     def __getitem__(self, size: int) -> tuple[np.ndarray, Array]:
         if size not in self._known:
-            numbers = np.array(list(itertools.islice(batches(ROWS, size), MOST)))
+            numbers = np.array(list(itertools.islice(batches(ROWS, size), MOST + GRACE)))
             rows = self.table[numbers]
             self._known[size] = numbers, 2 * rows.mT @ rows / size
         return self._known[size]
@@ -86,7 +85,7 @@ class BatchDescent(Model):
         return Moment(marks, f"{ours}\n{theirs}")
 
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
-        _, moments = self.shuffle[size]
+        _rows, moments = self.shuffle[size]
         upcoming = zip(moments[:, :2, :2], moments[:, :2, 2], strict=True)
 
         def gradient(theta: Array) -> Array:
@@ -95,12 +94,10 @@ class BatchDescent(Model):
 
         steps = descent_steps(gradient, start, decaying(eta, decay))
         if size == ROWS and not decay:
-            return follow(steps, n, self.gap, Goal(0), fate(self.valley.curvatures, [1, 1], eta))
-        # Nothing says in advance how this run ends, so judge it as `stochastic_descent` does.
-        run = follow(steps, n, self.gap, Goal(0) if size == ROWS else NEVER)
-        no_fit = max(self.valley.loss(start), self.valley.loss(np.zeros(2)))
-        lost = run.values[-1] + self.valley.least > 10 * no_fit
-        return run._replace(state="diverging") if lost else run
+            rules = Rules(0, fate=fate(self.valley.curvatures, [1, 1], eta))
+        else:  # nothing says in advance how this run ends
+            rules = _rules(size)._replace(ceiling=self.valley.ceiling(start))
+        return follow(steps, n, self.gap, rules)
 
 
 class BatchAscent(Model):
@@ -152,13 +149,18 @@ class BatchAscent(Model):
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
         upcoming = iter(self.shuffle[size][1])
         steps = ascent_steps(lambda w: next(upcoming).dot(w), start, decaying(eta, decay))
-        return follow(steps, n, self.gap, Goal(0) if size == ROWS else NEVER)
+        return follow(steps, n, self.gap, _rules(size))
 
     def _angles(self, run: Run, size: int, read: int) -> Array:
         """The angle of the line along w, within a right angle of the best."""
         best = angle(self.best)
         degrees = np.degrees(np.arctan2(run.points[:, 1], run.points[:, 0]))
         return np.column_stack([_shares(run, size, read), (degrees - best + 90) % 180 + best - 90])
+
+
+def _rules(size: int) -> Rules:
+    """Only the whole batch can converge: a small one pauses by luck."""
+    return Rules(0) if size == ROWS else Rules()
 
 
 def _shares(run: Run, size: int, read: int) -> Array:
@@ -168,17 +170,21 @@ def _shares(run: Run, size: int, read: int) -> Array:
 
 def _race(run: Run, rival: Run, size: int, read: int) -> Marks:
     shares, gaps = _shares(run, size, read), np.maximum(run.values, FLOOR)
-    # The trend is the average over the nearby steps, on the log scale.
-    nearby = np.minimum(np.arange(len(gaps)) // 3, len(gaps) // 12 * (size < ROWS))
-    firsts, lasts = (np.clip(np.arange(len(gaps)) + n, 0, len(gaps)) for n in (-nearby, nearby + 1))
-    sums = np.concatenate([[0], np.cumsum(np.log(gaps))])
-    trend = np.exp((sums[lasts] - sums[firsts]) / (lasts - firsts))
     return {
         "gaps": np.column_stack([shares, gaps]),
-        "trend": np.column_stack([shares, trend]),
+        "trend": np.column_stack([shares, gaps if size == ROWS else _trend(gaps)]),
         "whole gaps": np.column_stack([_shares(rival, ROWS, read), rival.curve(FLOOR)[:, 1]]),
         "ticks": _ticks(read, FLOOR / 7),
     }
+
+
+def _trend(gaps: Array) -> Array:
+    """The average of the nearby steps, on the log scale. The window is narrow at first."""
+    steps = np.arange(len(gaps))
+    window = np.minimum(steps // 3, len(gaps) // 12)
+    firsts, ends = steps - window, np.minimum(steps + window + 1, len(gaps))
+    sums = np.concatenate([[0], np.cumsum(np.log(gaps))])
+    return np.exp((sums[ends] - sums[firsts]) / (ends - firsts))
 
 
 def _ticks(read: int, height: float) -> Labels:

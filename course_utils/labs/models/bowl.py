@@ -6,10 +6,10 @@ import numpy as np
 
 from ..._arrays import Array
 from ...locale import _
-from ...scene.controls import Control, Handle, view_mark
+from ...scene.controls import Control, Handle
 from ...scene.geometry import SQUARE, camera, ring, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
-from .data import table
+from .data import drawable
 from .descent import Descent
 from .runs import in_sight
 
@@ -23,7 +23,7 @@ class Bowl(Model):
     y: Array
 
     def prepare(self) -> None:
-        self.flat = Descent(table(self.X, columns=1), self.y)
+        self.flat = Descent(drawable(self.X, columns=1), self.y)
         valley = self.flat.valley
         if not np.ptp(self.flat.dots[:, 0]):
             raise ValueError(_("Every x is the same, so the loss is a gutter and not a bowl."))
@@ -61,7 +61,6 @@ class Bowl(Model):
             "climb": path @ screen,
             "near wires": near @ screen,
             "names": Labels(names @ screen, ["θ₀", "θ₁"]),
-            "view": view_mark(turn, tilt),
             "path": flat_path,
             "start": start,
         }

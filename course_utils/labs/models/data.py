@@ -3,67 +3,46 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._arrays import Array, floats
+from ..._arrays import Array, floats, one_per_row, table
 from ...locale import _
 
 MOST_DOTS = 200  # rows that are drawn
 MOST_ROWS = 500  # rows that a learner's gradient is given
 
 
-def table(X: ArrayLike, columns: int | None = None) -> Array:
+def drawable(X: ArrayLike, columns: int | None = None) -> Array:
     """X as floats, with a row per sample. A flat list is one column."""
-    rows = _finite("X", X)
-    if rows.ndim == 1:
-        rows = rows[:, None]
-    if rows.ndim != 2 or len(rows) < 2 or rows.size == 0:
+    X = floats("X", X)
+    X = _moderate("X", table("X", X.reshape(-1, 1) if X.ndim == 1 else X))
+    if len(X) < 2:
         raise ValueError(
-            _("X must be a table of at least two rows, but its shape is {shape}.", shape=rows.shape)
+            _("X must be a table of at least two rows, but its shape is {shape}.", shape=X.shape)
         )
-    if columns is not None and rows.shape[1] != columns:
+    if columns not in (None, X.shape[1]):
         raise ValueError(
             _(
                 "This lab can draw only an X of shape (rows, {columns}), not {shape}. Choose which "
                 "columns to pass.",
                 columns=columns,
-                shape=rows.shape,
+                shape=X.shape,
             )
         )
-    return rows
+    return X
 
 
-def target(y: ArrayLike, rows: int) -> Array:
-    values = _finite("y", y)
-    if values.shape not in [(rows,), (rows, 1)]:
-        raise ValueError(
-            _(
-                "y needs one number for each of X's {rows} rows, not {shape}.",
-                rows=rows,
-                shape=values.shape,
-            )
-        )
-    return values.ravel()
+def target(y: ArrayLike, X: Array) -> Array:
+    return _moderate("y", one_per_row("y", y, X))
 
 
-def _finite(name: str, value: ArrayLike) -> Array:
-    array = floats(name, value)
-    if not np.isfinite(array).all():
-        where = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise ValueError(
-            _(
-                "{name} contains NaN or inf, first at {name}{where}. Drop such rows.",
-                name=name,
-                where=where,
-            )
-        )
-    largest = np.abs(array).max(initial=0)
-    if largest and not 1e-30 < largest < 1e30:
+def _moderate(name: str, array: Array) -> Array:
+    if array.any() and not 1e-30 < np.abs(array).max() < 1e30:
         raise ValueError(
             _("The values of {name} are too large or too small: change their units.", name=name)
         )
     return array
 
 
-def centred(X: Array) -> Array:
+def about_its_mean(X: Array) -> Array:
     """X, demeaned. It must have some spread."""
     offsets = X - X[0]  # which leaves a constant column exactly zero
     if not offsets.any():
@@ -71,7 +50,7 @@ def centred(X: Array) -> Array:
     return offsets - offsets.mean(axis=0)
 
 
-def some(rows: Array, most: int = MOST_DOTS) -> Array:
+def sampled(rows: Array, most: int = MOST_DOTS) -> Array:
     """At most so many of the rows, always the same ones."""
     if len(rows) <= most:
         return rows

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,12 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, Handle, step_count
+from ...scene.controls import Control, Handle, coordinate, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
-from .data import some, span, stand_in, table, target
-from .learner import Learner
-from .runs import Run, coordinate, follow, in_sight
+from .data import drawable, sampled, span, stand_in, target
+from .learner import Trial
+from .runs import Run, in_sight
 from .valley import Valley
 
 MOST = 2000
@@ -30,19 +31,17 @@ class Descent(Model):
     gradient: Callable[[Array, Array, Array], Any] | None = None
 
     def prepare(self) -> None:
-        X = table(self.X)
-        y = target(self.y, len(X))
+        X = drawable(self.X)
+        y = target(self.y, X)
         self.features, self.valley = X.shape[1], Valley(X, y)
         rows = np.column_stack([X, y])
-        self.dots = some(rows)
+        self.dots = sampled(rows)
         self.ends = np.array(span(self.dots[:, 0], margin=0.02))
         self.plane = np.eye(2) if self.features == 1 else self._fitting_plane()
         self.limits = self._window()
-        self.floor = max(self.valley.least, 1e-8 * self.valley.goal.unit)
-        self.learner = None
-        if self.gradient is not None:
-            short = stand_in(rows, self.valley.T)
-            self.learner = Learner(self.gradient, add_ones(short[:, :-1]), short[:, -1])
+        self.floor = max(self.valley.least, 1e-8 * self.valley.rules.unit)
+        short = stand_in(rows, self.valley.T)
+        self.short = add_ones(short[:, :-1]), short[:, -1]
         self.controls = {
             "eta": self._etas(),
             "iterations": step_count(10, MOST),
@@ -108,14 +107,17 @@ class Descent(Model):
                     count=self.features + 1,
                 )
             )
-        if self.learner:
-            theirs = self._their_run(self.learner, start, eta, iterations)
+        if self.gradient is not None:
+            trial = Trial(self.gradient, *self.short)
+            steps = partial(descent_steps, start=start, eta=eta)
+            rules = self.valley.rules._replace(ceiling=self.valley.ceiling(start))
+            theirs = trial.run(steps, iterations, self.valley.loss, rules)
             path = theirs.points @ self.plane
             if theirs.steps:
                 marks["your fit"] = self.fit(theirs.points[-1])
                 marks["your path"] = in_sight(path, theirs.state, self.limits)
                 marks["your curve"] = theirs.curve(self.floor)
-            lines.append(self.learner.verdict(theirs, run, path[-1]))
+            lines.append(trial.verdict(theirs, run, path[-1]))
         return Moment(marks, "\n".join(lines))
 
     def reading(self, run: Run) -> str:
@@ -141,10 +143,3 @@ class Descent(Model):
             slope=theta[1],
             loss=loss,
         )
-
-    def _their_run(self, learner: Learner, start: Array, eta: float, n: int) -> Run:
-        steps = learner.steps(descent_steps(learner.gradient(), start, eta), n)
-        run = follow(steps, n, self.valley.loss, self.valley.goal)
-        no_fit = max(run.values[0], float(self.valley.loss(np.zeros_like(start))))
-        climbing = run.steps > 0 and run.values[-1] > max(run.values[-2], 10 * no_fit)
-        return run._replace(state="diverging") if climbing else run

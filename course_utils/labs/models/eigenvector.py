@@ -10,7 +10,7 @@ from ...scene.controls import Control, Handle
 from ...scene.geometry import angle as line_angle
 from ...scene.geometry import arrow_points, unit
 from ...scene.model import Labels, Marks, Model, Moment
-from .data import centred, reach, some, table, written
+from .data import about_its_mean, drawable, reach, sampled, written
 
 LONGEST = 1.5  # Cw is drawn shrunk, so that this is its greatest length
 
@@ -20,13 +20,14 @@ class Eigenvector(Model):
     X: Array
 
     def prepare(self) -> None:
-        cloud = centred(table(self.X, columns=2))
+        cloud = about_its_mean(drawable(self.X, columns=2))
         self.C = cloud.T @ cloud / len(cloud)
         variances, axes = np.linalg.eigh(self.C)
-        self.largest, self.dots = variances[-1], 1.8 * some(cloud) / reach(some(cloud))
+        self.largest, self.dots = variances[-1], 1.8 * sampled(cloud) / reach(sampled(cloud))
         self.controls = {"angle": Control(100, 0, 360, 1)}
-        magnets = [line_angle(axis) + half_turn for axis in axes.T for half_turn in (0, 180)]
-        self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"), magnets=magnets)}
+        self.lined_up = [round(line_angle(axis) + turn, 4) for axis in axes.T for turn in (0, 180)]
+        tip = Handle("bearing", ["angle"], _("The tip of w"), magnets=self.lined_up)
+        self.handles = {"tip": tip}
 
     def turn(self, degrees: Array | float) -> Array:
         """The angle from w to Cw, anticlockwise."""
@@ -35,6 +36,8 @@ class Eigenvector(Model):
         return np.degrees(np.arctan2(w1 * v2 - w2 * v1, w1 * v1 + w2 * v2))
 
     def at(self, angle: float) -> Moment:
+        # A whole degree can miss the minor axis by so much that Cw points well away.
+        angle = next((exact for exact in self.lined_up if abs(angle - exact) <= 0.5), angle)
         w = unit(angle)
         Cw = self.C @ w
         length = float(np.hypot(*Cw))
@@ -52,9 +55,10 @@ class Eigenvector(Model):
             "tip": w,
         }
         stretch = written(length, self.largest)
-        if abs(turn) < 1:
+        if abs(turn) < 0.05 or angle in self.lined_up:
             reading = _(
-                "They line up, to within a degree: w is an eigenvector, and Cw = {stretch} w.",
+                "They line up at {angle:.1f}°: w is an eigenvector, and Cw = {stretch} w.",
+                angle=angle,
                 stretch=stretch,
             )
         else:

@@ -7,10 +7,10 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, rung_control, step_count
+from ...scene.controls import Control, Handle, coordinate, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Labels, Marks, Model, Moment
-from .runs import Goal, Run, coordinate, fate, follow, in_sight, quadratic
+from .runs import Rules, Run, fate, follow, in_sight, quadratic
 
 MOST = 600
 LEVELS = np.array([0.02, 0.3, 1, 3, 7])
@@ -71,6 +71,7 @@ def whole_run(narrowness: float, start: tuple[float, float], eta: float, momentu
 
     steps = descent_steps(gradient, start, eta, momentum)
     # A swing has lost most of its height after 1 / (1 - momentum) steps.
-    goal = Goal(0, near=1e-6, look_ahead=round(2 * momentum / (1 - momentum)))
+    swing = round(2 * momentum / (1 - momentum))
+    rules = Rules(0, near=1e-6, look_ahead=swing, fate=fate(curvatures, start, eta, momentum))
     loss = quadratic(np.diag(curvatures / 2))
-    return follow(steps, MOST, loss, goal, fate(curvatures, start, eta, momentum))
+    return follow(steps, MOST, loss, rules)

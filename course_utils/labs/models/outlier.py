@@ -9,7 +9,7 @@ from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle, line_points, round_number, unit
 from ...scene.model import Labels, Marks, Model, Moment
-from .data import centred, reach, some, table
+from .data import about_its_mean, drawable, reach, sampled
 
 
 @dataclass(eq=False)
@@ -17,8 +17,8 @@ class Outlier(Model):
     X: Array
 
     def prepare(self) -> None:
-        cloud = centred(table(self.X, columns=2))
-        self.m, self.squares, self.dots = len(cloud), cloud.T @ cloud, some(cloud)
+        cloud = about_its_mean(drawable(self.X, columns=2))
+        self.m, self.squares, self.dots = len(cloud), cloud.T @ cloud, sampled(cloud)
         self.without = np.linalg.eigh(self.squares).eigenvectors[:, -1]
         self.reach = reach(self.dots)
         # From about here, the one point's square is as large as all the others' together.

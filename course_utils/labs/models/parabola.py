@@ -4,9 +4,9 @@ import numpy as np
 
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, step_count
+from ...scene.controls import Control, Handle, coordinate, step_count
 from ...scene.model import Marks, Model, Moment
-from .runs import Goal, coordinate, fate, follow, in_sight, quadratic
+from .runs import Rules, fate, follow, in_sight, quadratic
 
 
 class Parabola(Model):
@@ -25,7 +25,7 @@ class Parabola(Model):
 
     def at(self, eta: float, iterations: int, start: float) -> Moment:
         steps = descent_steps(lambda theta: 2 * (theta - 3), [start], eta)
-        run = follow(steps, iterations, self.J, Goal(1), fate([2], [start - 3], eta))
+        run = follow(steps, iterations, self.J, Rules(1, fate=fate([2], [start - 3], eta)))
         theta = run.points[:, 0]
         path = np.column_stack([theta, run.values])
         marks: Marks = {
@@ -70,7 +70,7 @@ class Knobs(Model):
         start = np.array([start_a, start_b])
         steps = descent_steps(lambda knobs: self.curvatures * (knobs - self.best), start, eta)
         ending = fate(self.curvatures, start - self.best, eta)
-        run = follow(steps, iterations, self.J, Goal(0), ending)
+        run = follow(steps, iterations, self.J, Rules(0, fate=ending))
         marks: Marks = {
             "path": in_sight(run.points, run.state, self.limits),
             "curve": run.curve(),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...locale import _
-from ...scene.controls import Control, Handle, view_mark
+from ...scene.controls import Control, Handle
 from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 
@@ -46,7 +46,6 @@ class Plane(Model):
             "shadows": shadows @ screen,
             "near drops": segments(points[in_front], shadows[in_front]) @ screen,
             "near points": points[in_front] @ screen,
-            "view": view_mark(turn, tilt),
         }
         seen = np.var(points @ screen, axis=0).sum() / self.C.trace()
         away = np.degrees(np.arccos(min(abs(facing), 1)))

@@ -6,15 +6,14 @@ import numpy as np
 
 from ..._arrays import Array
 from ...locale import _
-from ...regression import add_ones
-from ...scene.controls import Handle
-from ...scene.geometry import contour_levels, ring, segments, strokes
+from ...scene.controls import Handle, coordinate
+from ...scene.geometry import contour_levels, ring, round_number, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
-from .data import span, table, target
-from .runs import coordinate
+from .data import drawable, span, target
 from .valley import Valley
 
 COUNT = 8  # among a hundred points, moving one would hardly show
+TICKS, EDGE = np.array([-2, 0, 2]), 2.3  # of the valley's panel
 
 
 @dataclass(eq=False)
@@ -23,8 +22,8 @@ class Points(Model):
     y: Array
 
     def prepare(self) -> None:
-        x = table(self.X, columns=1)[:, 0]
-        y = target(self.y, len(x))
+        X = drawable(self.X, columns=1)
+        x, y = X[:, 0], target(self.y, X)
         if not np.ptp(x):
             raise ValueError(_("Every x is the same, so no line fits better than all the others."))
         # Rows from all along the x axis.
@@ -41,27 +40,48 @@ class Points(Model):
         self.first = Valley(points[:, :1], points[:, 1])
         # The contours keep these values, so that they shrink as the valley's floor rises.
         rise = 1.5 * float(np.var(points[:, 1])) or 1
-        self.levels = contour_levels(self.first.least, self.first.least + 16 * rise, count=4)
-        halves = 1.3 * np.sqrt(rise) * np.abs(ring(self.first.A.T @ self.first.A)).max(axis=0)
-        self.window = np.column_stack([self.first.best - halves, self.first.best + halves])
+        self.levels = contour_levels(self.first.least, self.first.least + 100 * rise, count=6)
+        halves = np.sqrt(rise) * np.abs(ring(self.first.A.T @ self.first.A)).max(axis=0)
+        self.spacing = np.array([round_number(0.6 * half) for half in halves])
+        self.centre = np.round(self.first.best / self.spacing) * self.spacing
+
+    def _map(self, valley: Valley) -> Marks:
+        """The valley, in ticks from the middle of its panel. It zooms out to keep the bottom."""
+        away = np.abs((valley.best - self.centre) / self.spacing).max()
+        spacing = self.spacing * 2 ** np.ceil(np.log2(max(away / TICKS[-1], 1)))
+        bottom, began = (np.array([valley.best, self.first.best]) - self.centre) / spacing
+        levels, shape = (
+            self.levels[self.levels > valley.least],
+            ring(valley.A.T @ valley.A) / spacing,
+        )
+        rings = [bottom + np.sqrt(level - valley.least) * shape for level in levels]
+        # Each value stands where its contour is nearest to the lowest point.
+        nearest = np.argmin(np.hypot(*shape[: len(shape) // 2].T))
+        places = np.reshape([contour[nearest] for contour in rings], (-1, 2))
+        seen = np.abs(places).max(axis=1) < EDGE
+        intercepts, slopes = (self.centre + np.outer(TICKS, spacing)).T
+        margin = np.full(len(TICKS), -EDGE)
+        return {
+            "contours": strokes(rings),
+            "values": Labels(places[seen], [f"{level:.10g}" for level in levels[seen]]),
+            "began": began,
+            "lowest": bottom,
+            "intercepts": Labels(
+                np.column_stack([TICKS, margin - 0.25]), [f"{x:z.4g}" for x in intercepts]
+            ),
+            "slopes": Labels(
+                np.column_stack([margin - 0.15, TICKS]), [f"{x:z.4g}" for x in slopes]
+            ),
+        }
 
     def at(self, **coordinates: float) -> Moment:
         points = np.reshape([coordinates[name] for name in self.controls], (-1, 2))
         x, y = points.T
         valley = Valley(points[:, :1], y)
-        (intercept, slope), levels = valley.best, self.levels[self.levels > valley.least]
-        shape = ring(valley.A.T @ valley.A)
-        rings = [valley.best + np.sqrt(level - valley.least) * shape for level in levels]
-        # Each value stands where its contour is nearest to the lowest point.
-        nearest = np.argmin(np.hypot(*(shape / np.ptp(self.window, axis=1)).T)[: len(shape) // 2])
-        places = np.reshape([contour[nearest] for contour in rings], (-1, 2))
-        seen = ((places > self.window[:, 0]) & (places < self.window[:, 1])).all(axis=1)
-        marks: Marks = {
-            "errors": segments(points, np.column_stack([x, add_ones(x[:, None]) @ valley.best])),
+        intercept, slope = valley.best
+        marks = self._map(valley) | {
+            "errors": segments(points, np.column_stack([x, intercept + slope * x])),
             "line": np.column_stack([self.ends, intercept + slope * self.ends]),
-            "contours": strokes(rings),
-            "values": Labels(places[seen], [f"{level:.10g}" for level in levels[seen]]),
-            "lowest": valley.best,
         }
         marks |= dict(zip(self.handles, points, strict=True))
         if not np.ptp(x):

@@ -9,7 +9,7 @@ from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import arrow_points, line_points, segments, unit
 from ...scene.model import Labels, Marks, Model, Moment
-from .data import centred, reach, some, table, written
+from .data import about_its_mean, drawable, reach, sampled, written
 from .runs import quadratic
 
 
@@ -18,9 +18,9 @@ class Projection(Model):
     X: Array
 
     def prepare(self) -> None:
-        cloud = centred(table(self.X, columns=2))
+        cloud = about_its_mean(drawable(self.X, columns=2))
         C = cloud.T @ cloud / len(cloud)
-        self.f, self.total, self.dots = quadratic(C), float(C.trace()), some(cloud)
+        self.f, self.total, self.dots = quadratic(C), float(C.trace()), sampled(cloud)
         self.reach = reach(self.dots)
         self.controls = {"angle": Control(100, 0, 360, 1)}
         self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"))}

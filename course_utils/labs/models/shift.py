@@ -9,7 +9,7 @@ from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle, line_points, round_number
 from ...scene.model import Marks, Model, Moment
-from .data import centred, some, table, written
+from .data import about_its_mean, drawable, sampled, written
 
 
 @dataclass(eq=False)
@@ -17,9 +17,9 @@ class Shift(Model):
     X: Array
 
     def prepare(self) -> None:
-        X = table(self.X, columns=2)
-        cloud = centred(X)
-        self.mean, self.C, self.dots = X.mean(axis=0), cloud.T @ cloud / len(X), some(cloud)
+        X = drawable(self.X, columns=2)
+        cloud = about_its_mean(X)
+        self.mean, self.C, self.dots = X.mean(axis=0), cloud.T @ cloud / len(X), sampled(cloud)
         self.spread = np.linalg.eigh(self.C).eigenvectors[:, -1]
         # The mean can go this far from the origin, which takes in both no shift and demeaning.
         self.size = round_number(max(2.2 * np.sqrt(self.C.trace()), 1.6 * np.abs(self.mean).max()))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._arrays import Array
 from .data import triangle
-from .runs import Goal, Run, fate, judge
+from .runs import Rules, Run, fate, judge
 
 
 class Valley:
@@ -20,7 +20,7 @@ class Valley:
         self.least = float(self.loss(self.best))
         # The textbook rule suits a y whose variance is between 1 and 10. Scale it with others.
         size = float(np.var(y) if np.ptp(y) else y[0] ** 2) or 1
-        self.goal = Goal(self.least, unit=10.0 ** np.floor(np.log10(size)))
+        self.rules = Rules(self.least, unit=10.0 ** np.floor(np.log10(size)))
 
     def _lowest_point(self) -> Array:
         """If the floor is a line or more, the point of it that descent reaches from zero."""
@@ -33,6 +33,10 @@ class Valley:
             return best
         reachable = np.linalg.qr((Vh[real] * scales).T).Q
         return reachable @ (best @ reachable)
+
+    def ceiling(self, start: Array) -> float:
+        """A loss that is far worse than having no fit at all."""
+        return 10 * self.loss(np.array([start, 0 * start])).max()
 
     def loss(self, thetas: Array) -> Array:
         errors = thetas @ self.A.T - self.b
@@ -47,4 +51,5 @@ class Valley:
         steps[1:2], steps[2:] = -eta * slopes, 1 - eta * self.curvatures
         np.cumprod(steps[1:], axis=0, out=steps[1:])
         points = start + np.cumsum(steps, axis=0) @ self.axes
-        return judge(points, self.loss(points), self.goal, fate(self.curvatures, slopes, eta))
+        rules = self.rules._replace(fate=fate(self.curvatures, slopes, eta))
+        return judge(points, self.loss(points), rules)
