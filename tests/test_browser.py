@@ -145,11 +145,11 @@ def test_a_lab_leaves_saving_and_running_to_jupyterlab_and_says_when_its_kernel_
     with notebook("keys.ipynb") as page:
         page.evaluate("jupyterapp.commands.commandExecuted.connect((_, it) => (last = it.id))")
         for touch in [
-            lambda: browser.pull(area.locator(".lab-handle"), 20, 10),
-            lambda: browser.type_number(area.get_by_role("textbox", name="eta"), 0.3),
+            lambda area: browser.pull(area.locator(".lab-handle"), 20, 10),
+            lambda area: browser.type_number(area.get_by_role("textbox", name="eta"), 0.3),
         ]:
             area = show(page, code("parabola.parabola_lab()"))
-            touch()
+            touch(area)
             page.keyboard.press("ControlOrMeta+s")
             page.wait_for_function("last == 'docmanager:save'")
             with browser.changing(area.locator(".lab-picture")):
