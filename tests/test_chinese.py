@@ -57,7 +57,7 @@ def what_must_stay(text):
         "placeholders": sorted(lesson_text.PLACEHOLDER.findall(prose)),
         "numbers": set(NUMBER.findall(prose)),
         "code": set(re.findall(r"`(.*?)`", re.sub(' --lang zh| ARGS="--lang zh"', "", prose))),
-        "links": re.findall(r"\]\((.*?)\)", prose),
+        "links": re.findall(r"\]\((.*?)\)", prose.replace("../notation.md", "notation.md")),
         "markup": re.findall(r"^#+ |</?[a-z]+>", prose),
     }
 
@@ -112,7 +112,7 @@ def test_no_function_hides_the_translator_behind_a_throwaway_name():
 
 
 def test_the_glossary_has_each_term_that_the_lessons_introduce():
-    glossary = (ROOT / "docs/notation.md").read_text("utf-8")
+    glossary = (ROOT / "notebooks/notation.md").read_text("utf-8")
     for entry in CATALOGUES["lessons"]:
         for term in re.findall(r"\*\*([\u4e00-\u9fff]+)\*\*（[a-zA-Z][a-z -]+）", entry.string):
             assert term in glossary
@@ -190,8 +190,11 @@ def test_the_wheel_puts_both_editions_in_one_folder_and_keeps_the_work_in_each(t
     copy = ["-m", "course_utils", "--copy-only"]
 
     assert "已添加 zh/answers/00_" in python(*copy, "--lang", "zh", **place).stdout
-    assert "added 00_" in python(*copy, **place).stdout
     folder = tmp_path / "my-lessons"
+    for lesson in (folder / "zh").glob("*.ipynb"):
+        (link,) = re.findall(r"\(([./]*notation\.md)\)", read(lesson).cells[0].source)
+        assert (lesson.parent / link).is_file()
+    assert "added 00_" in python(*copy, **place).stdout
     work = [folder / "01_demean.ipynb", folder / "zh/01_demean.ipynb"]
     for notebook in work:
         notebook.write_text("mine", "utf-8")

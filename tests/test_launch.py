@@ -87,7 +87,7 @@ def test_the_wheel_alone_copies_the_lessons_and_answers(tmp_path):
         check=True,
     )
     assert notebooks_in(folder) == notebooks_in(tmp_path / "site/course_utils/notebooks") == wanted
-    for name in wanted:
+    for name in [*wanted, "notation.md"]:
         assert (folder / name).read_bytes() == (source / "notebooks" / name).read_bytes()
 
 
@@ -111,7 +111,7 @@ def test_a_second_run_adds_only_what_is_missing(tmp_path):
 @pytest.mark.parametrize("name", ["01_a.ipynb", "answers/01_a.ipynb"])
 def test_an_upgrade_names_the_newer_notebooks(tmp_path, monkeypatch, name):
     mine, new = tmp_path / "mine", tmp_path / "new"
-    course(new, "01_a.ipynb", "answers/01_a.ipynb")
+    course(new, "01_a.ipynb", "answers/01_a.ipynb", copies.NOTATION)
     monkeypatch.setattr(copies, "originals", lambda: new)
     copies.copy_lessons(mine)
     notebook = json.loads((new / name).read_bytes())

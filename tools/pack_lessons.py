@@ -5,7 +5,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PACKED = ["[0-9][0-9]*_*.ipynb", "matplotlibrc", ".gradient-course-language"]
+PACKED = ["[0-9][0-9]*_*.ipynb", "notation.md", "matplotlibrc", ".gradient-course-language"]
 
 
 class PackLessons(BuildHookInterface):

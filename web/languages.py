@@ -25,7 +25,7 @@ class Language:
         """Each page's name and file. A page that has no translation is given in English."""
         notebooks = ROOT / "notebooks"
         english = [*notebooks.glob("*.ipynb"), *notebooks.glob("answers/*.ipynb")]
-        english += [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        english += [notebooks / "notation.md", ROOT / "README.md", *ROOT.glob("docs/*.md")]
         pages = {}
         for path in sorted(english):
             if path.suffix == ".ipynb":

@@ -10,6 +10,7 @@ from ..locale import _
 
 DEFAULT_FOLDER = "my-lessons"
 EDITIONS = ".gradient-course.json"  # which edition each copy was made from
+NOTATION = "notation.md"  # one page for all languages, which every lesson links to
 NUMBERED = "[0-9][0-9]*_*.ipynb"  # 04_extreme_dataset, 04a_pca_from_scratch
 
 
@@ -105,6 +106,8 @@ def copy_lessons(folder: Path, language: str = locale.ENGLISH) -> str:
         else:
             report.append(_("  kept  {name} (there is a newer version)", name=name))
             outdated = True
+    if not os.path.lexists(folder / NOTATION):
+        write_whole(folder / NOTATION, (originals() / NOTATION).read_bytes())
     add_settings(folder / subfolder(language), language)
     if outdated:
         report.append(_("To get a newer version, rename your copy and run this command again."))
