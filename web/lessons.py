@@ -28,13 +28,13 @@ EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
 def kind_of(cell: NotebookNode) -> str:
     if cell.cell_type != "code":
         return "text"
-    if cell.metadata.get("jupyter", {}).get("source_hidden"):
-        return "illustration"
     if EXERCISE.search(cell.source):
         return "exercise"
     call = last_call(cell.source)
     if call.endswith("_lab"):
         return "lab"
+    if _is_folded(cell):
+        return "illustration"
     if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
     return "progress" if call == "progress" else "code"
@@ -55,10 +55,10 @@ class LessonPage:
         kinds = [kind_of(cell) for cell in cells]
         recorder = Recorder() if {"exercise", "lab"} & set(kinds) else None
         for cell, kind in zip(cells, kinds, strict=True):
-            if kind == "illustration":
-                cell.metadata.tags = ["hide-input"]
-            elif kind != "text" and recorder:
+            if kind not in ("text", "illustration") and recorder:
                 self._record(recorder, cell, kind)
+            if _is_folded(cell):
+                cell.metadata.tags = ["hide-input"]
             if kind == "widget":
                 kept = [output for output in cell.outputs if not _stands_for_controls(output)]
                 note = f'<p class="note">{escape(self.words["widget"])}</p>'
@@ -149,6 +149,10 @@ class LessonPage:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
         return address
+
+
+def _is_folded(cell: NotebookNode) -> bool:
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
 def _stands_for_controls(output: NotebookNode) -> bool:
