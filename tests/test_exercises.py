@@ -75,7 +75,51 @@ class MyModel:
         return [self.intercept_ + dot(row, self.coef_) for row in X]
 
 
+def my_sgd(X_b, y, initial_theta, eta, batch_size, orders):
+    theta = initial_theta.copy()
+    for order in orders:
+        waiting = list(order)
+        while waiting:
+            batch, waiting = waiting[:batch_size], waiting[batch_size:]
+            theta -= eta * np.array(my_gradient(theta, X_b[batch], y[batch]))
+    return theta
+
+
+def my_adam(theta, g, v, s, t, eta):
+    v, s = v + (g - v) / 10, s + (g * g - s) / 1000
+    rate = eta * math.sqrt(1 - 0.999**t) / (1 - 0.9**t)
+    return [theta - rate * v / (s**0.5 + 1e-8), v, s]
+
+
+class MyPCA:
+    """With lesson 04a's loop, from any start, and so with either sign."""
+
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X):
+        self.centre, self.components_ = X.mean(axis=0), []
+        X = X - self.centre
+        for _ in range(self.k):
+            start = np.random.default_rng(len(X)).normal(size=X.shape[1])
+            w = my_gradient_ascent(lambda w, X: 2 * X.T @ X @ w / len(X), X, start, 1e-3, 1e4, 1e-8)
+            self.components_.append(w)
+            X = OTHER_WAYS["deflate"](X, w)
+        return self
+
+    def transform(self, X):
+        return [[dot(x - self.centre, w) for w in self.components_] for x in X]
+
+    def inverse_transform(self, Z):
+        return [self.centre + dot(z, np.array(self.components_)) for z in Z]
+
+
 OTHER_WAYS = {
+    "sgd": my_sgd,
+    "adam_step": my_adam,
+    "covariance_matrix": lambda X: np.cov(X, rowvar=False, bias=True),
+    "pca_by_eigenvectors": lambda X, k: -np.linalg.svd(X - X.mean(axis=0)).Vh[:k],
+    "pca_class": MyPCA,
     "gradient_ascent": my_gradient_ascent,
     "gradient_descent": my_gradient_descent,
     "linear_regression": MyModel,
@@ -311,6 +355,26 @@ COLUMN_ONE = "X_b.T[np.minimum(range(len(theta)), 1)]"
         ("linear_regression", "theta[1:]", "theta[1]", "theta[1:]"),
         ("linear_regression", " + self.intercept_", "", "leaves out the intercept"),
         ("linear_regression", "predict(self, X)", "predict(X)", "`self`"),
+        ("sgd", "/ len(rows)", "/ batch_size", "may be short"),
+        ("sgd", "0, len(order),", "0, len(order) - batch_size + 1,", "leave out the last batch"),
+        (
+            "sgd",
+            "order[start : start + batch_size]",
+            "np.arange(len(y))[start:][:batch_size]",
+            "stored",
+        ),
+        ("sgd", "    return", "        return", "only one epoch"),
+        ("adam_step", "v_hat / (np.sqrt(s_hat)", "v / (np.sqrt(s)", "bias correction"),
+        ("adam_step", "theta, v, s", "theta, v_hat, s_hat", "uncorrected"),
+        ("pca_by_eigenvectors", "[::-1]", "", "smallest"),
+        ("pca_by_eigenvectors", "[:, largest_first[:k]].T", "[largest_first[:k]]", "the columns"),
+        ("pca_class", "return self\n", "pass\n", "`return self`"),
+        ("pca_class", "= X - self.mean_,", "= X,", "did not demean"),
+        ("pca_class", " - np.outer(left @ w, w)", "", "Deflate"),
+        ("pca_class", "np.array(found)", "np.array(found).T", "a row for each component"),
+        ("pca_class", "(X - self.mean_) @", "X @", "does not demean"),
+        ("pca_class", "(X - self.mean_) @", "(X - X.mean(axis=0)) @", "own mean"),
+        ("pca_class", " + self.mean_", "", "add the mean back"),
     ],
 )
 def test_one_slip_in_a_whole_program(name, old, new, words):

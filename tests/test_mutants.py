@@ -27,6 +27,8 @@ WRAPPERS = ["abs({})", "-({})", "np.round({})", "np.round({}, 2)", "np.round({},
 
 
 def arguments(name):
+    if name == "pca_class":
+        return ["X", "n_components"]
     right = exercise(name).right
     function = right.fit_gd if inspect.isclass(right) else right
     return [p for p in inspect.signature(function).parameters if p != "self"]
@@ -79,6 +81,13 @@ def random_case(name, seed):
     values |= {"rows": random.permutation(m)[: random.integers(1, m)]}
     values |= {"df": lambda w, X: factor * X.T @ X @ w / m, "gradient": lambda p: A.T @ A @ p + w}
     values |= {"alpha": random.uniform(0, 2)}
+    values |= {"batch_size": random.integers(1, 5), "k": k, "n_components": k}
+    values |= {"orders": [random.permutation(m) for _ in range(3)], "t": random.integers(1, 20)}
+    values |= {"v": random.normal(size=n), "s": random.uniform(0.1, 2, size=n)}
+    if name == "pca_class":  # spreads that are far apart, along tilted axes
+        values |= {
+            "X": 50 * np.linalg.qr(X - X.mean(axis=0)).Q / 2 ** np.arange(n) @ np.linalg.qr(A).Q + w
+        }
     if name == "logistic_gradient":
         values |= {"y": random.integers(2, size=m)}
     if name == "step_downhill":
@@ -102,10 +111,19 @@ def behaviour(code, scope, case):
     exec(code.replace("while ", "while tick() and "), scope := scope | {"tick": tick})
     answer, case = scope["answer"], copy.deepcopy(case)
     try:
+        if hasattr(answer, "transform"):  # a climb is only so exact, and its signs are free
+            model = answer(case[1]).fit(case[0])
+            W, Z = model.components_, model.transform(-case[0])
+            return (
+                np.r_[np.abs(Z).ravel(), np.abs(W).ravel(), model.inverse_transform(Z).ravel()]
+                / 1000
+            )
         if inspect.isclass(answer):
             model = answer().fit_gd(*case)
             return np.r_[model.intercept_, model.coef_, model.predict(-case[0])]
         result = answer(*case)
+        if "eigh" in code:  # the signs are free
+            return np.array([np.outer(w, w) for w in result])
         return np.array(
             list(itertools.islice(result, 50)) if inspect.isgenerator(result) else result
         )

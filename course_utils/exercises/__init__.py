@@ -5,7 +5,7 @@ An `Exercise` runs an answer (`attempt`), judges it (`judging`, `advice`) and gi
 """
 
 from ..locale import _
-from . import loops, losses, pca, regression, steps
+from . import components, loops, losses, optimizers, pca, regression, steps
 from .checker import Exercise
 from .feedback import Feedback, Status
 from .listing import source
@@ -16,6 +16,8 @@ EXERCISES = {
     **loops.EXERCISES,
     **steps.EXERCISES,
     **losses.EXERCISES,
+    **components.EXERCISES,
+    **optimizers.EXERCISES,
 }
 
 

@@ -1,7 +1,7 @@
 """The solutions that a learner is shown. Each needs numpy alone, so it can be pasted anywhere."""
 
 from collections.abc import Callable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,6 +21,11 @@ def demean(X: Array) -> Array:
 
 def projected_variance(w: Array, X: Array) -> float:
     return np.sum((X @ w) ** 2) / len(X)
+
+
+def covariance_matrix(X: Array) -> Array:
+    centred = X - X.mean(axis=0)
+    return centred.T @ centred / len(X)
 
 
 def variance_gradient(w: Array, X: Array) -> Array:
@@ -106,6 +111,30 @@ def rows_gradient(theta: Array, X_b: Array, y: Array, rows: list[int]) -> Array:
     return 2 * X_b[rows].T @ errors / len(rows)
 
 
+def sgd(
+    X_b: Array, y: Array, initial_theta: Array, eta: float, batch_size: int, orders: list[Any]
+) -> Array:
+    theta = initial_theta
+    for order in orders:
+        for start in range(0, len(order), batch_size):
+            rows = order[start : start + batch_size]
+            errors = X_b[rows] @ theta - y[rows]
+            gradient = 2 * X_b[rows].T @ errors / len(rows)
+            theta = theta - eta * gradient
+    return theta
+
+
+def adam_step(
+    theta: Array, g: Array, v: Array, s: Array, t: int, eta: float
+) -> tuple[Array, Array, Array]:
+    v = 0.9 * v + 0.1 * g
+    s = 0.999 * s + 0.001 * g**2
+    v_hat = v / (1 - 0.9**t)
+    s_hat = s / (1 - 0.999**t)
+    theta = theta - eta * v_hat / (np.sqrt(s_hat) + 1e-8)
+    return theta, v, s
+
+
 def oja_step(w: Array, x: Array, eta: float) -> Array:
     v = w + 2 * eta * (x @ w) * x
     return v / np.linalg.norm(v)
@@ -125,6 +154,40 @@ def deflate(X: Array, w: Array) -> Array:
 
 def rebuild(Z: Array, W: Array, mean: Array) -> Array:
     return Z @ W + mean
+
+
+def pca_by_eigenvectors(X: Array, k: int) -> Array:
+    centred = X - X.mean(axis=0)
+    C = centred.T @ centred / len(X)
+    eigenvalues, eigenvectors = np.linalg.eigh(C)
+    largest_first = np.argsort(eigenvalues)[::-1]
+    return eigenvectors[:, largest_first[:k]].T
+
+
+class PCA:
+    def __init__(self, n_components: int) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: Array) -> Self:
+        self.mean_ = X.mean(axis=0)
+        left, found = X - self.mean_, []
+        random = np.random.RandomState(0)
+        for _ in range(self.n_components):
+            w = random.normal(size=X.shape[1])
+            eta = 1 / left.var(axis=0).sum()
+            for _ in range(1000):  # or call first_component(left)
+                w = w + eta * 2 * left.T @ (left @ w) / len(left)
+                w = w / np.linalg.norm(w)
+            found.append(w)
+            left = left - np.outer(left @ w, w)
+        self.components_ = np.array(found)
+        return self
+
+    def transform(self, X: Array) -> Array:
+        return (X - self.mean_) @ self.components_.T
+
+    def inverse_transform(self, Z: Array) -> Array:
+        return Z @ self.components_ + self.mean_
 
 
 def r_squared(y: Array, predicted: Array) -> float:
