@@ -33,10 +33,10 @@ def kind_of(cell: NotebookNode) -> str:
     call = last_call(cell.source)
     if call.endswith("_lab"):
         return "lab"
-    if _is_folded(cell):
-        return "illustration"
     if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
+    if _is_folded(cell):
+        return "illustration"
     return "progress" if call == "progress" else "code"
 
 
