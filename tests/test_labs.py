@@ -196,12 +196,14 @@ ANSWERS = {
         ({"eta": 3.45}, "momentum: Diverging"),
     ],
     batch_descent_lab: [
-        ({}, "0.156 above.*\n.*12.175 above"),
-        ({"eta": 0.45}, "Diverging"),
+        ({}, "0.061 above.*\n.*0.126 above"),
+        ({"iterations": 300}, "0.548 above.*\n.*0.001 above"),
+        ({"decay": 0.1}, "is 0.000 above the least"),
+        ({"eta": 0.45, "batch_size": 1, "decay": 0}, "Diverging"),
         ({"batch_size": 100}, "Converged"),
     ],
     batch_ascent_lab: [
-        ({"eta": 1e-2}, "Still moving after 100 steps"),
+        ({"iterations": 50}, "5.609 short.*\n.*0.000 short"),
         ({"batch_size": 100}, r"Converged at step \d\."),
     ],
 }
@@ -216,7 +218,8 @@ def test_the_fold_out_answers(lab, make):
 @pytest.mark.parametrize("make", [batch_ascent_lab])
 def test_a_smaller_step_arrives_later_and_ends_lower(lab):
     def gap(eta, iterations):
-        return float(re.search(r"is (\S+) short", move(lab, eta=eta, iterations=iterations))[1])
+        reading = move(lab, eta=eta, iterations=iterations, batch_size=1)
+        return float(re.search(r"is (\S+) short", reading)[1])
 
     assert gap(1e-4, 50) < gap(1e-5, 50) and gap(1e-4, 500) > gap(1e-5, 500)
 

@@ -20,7 +20,7 @@ MOST, ROWS = 500, 100
 FLOOR = 1e-4  # of the log scales
 NEVER = Goal(np.inf)  # only the whole batch can converge: a small one pauses by luck
 CONTROLS = {
-    "batch_size": rung_control(1, [1, 2, 4, 5, 10, 20, 25, 50, ROWS], whole=True),
+    "batch_size": rung_control(10, [1, 2, 4, 5, 10, 20, 25, 50, ROWS], whole=True),
     "decay": rung_control(0, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]),
 }
 
@@ -47,8 +47,8 @@ class BatchDescent(Model):
         self.valley, self.shuffle = Valley(X, y), Shuffle(np.column_stack([add_ones(X), y]))
         self.gap = quadratic(self.valley.A.T @ self.valley.A, self.valley.best)
         self.controls = {
-            "eta": Control(0.05, 0.01, 0.5, 0.01),
-            "iterations": step_count(300, MOST),
+            "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three whole-batch steps
+            "iterations": step_count(30, MOST),
             **CONTROLS,
             "start_0": coordinate(0, self.limits[0]),
             "start_1": coordinate(0, self.limits[1]),
@@ -113,8 +113,8 @@ class BatchAscent(Model):
         self.best, self.shuffle = axes[:, -1], Shuffle(self.X)
         self.gap = quadratic(variances[-1] * np.eye(2) - C)
         self.controls = {
-            "eta": log_control(1e-4, 1e-6, 1e-2),
-            "iterations": step_count(100, MOST),
+            "eta": log_control(1e-2, 1e-6, 1e-2),
+            "iterations": step_count(10, MOST),
             **CONTROLS,
             "start_angle": Control(120, 0, 360, 1, slider=False),
         }

@@ -42,7 +42,7 @@ class Digits(Model):
                 marks[f"shade {shade} in {panel}"] = self.places[pixels == shade]
         kept = self.variances[:k].sum() / self.variances.sum()
         reading = _(
-            "With k = {k} of 64 numbers, {kept:.0%} of the digits' variety is kept.", k=k, kept=kept
+            "With k = {k} new numbers, {kept:.0%} of the digits' variety is kept.", k=k, kept=kept
         )
         if self.with_noise:
             # Over all the digits: each component left out is lost, and each one kept lets noise in.
