@@ -32,6 +32,9 @@ ANSWERS = sorted((ROOT / "notebooks/answers").glob("*.ipynb"))
 LESSONS = {path.name.partition("_")[0]: path for path in NOTEBOOKS}
 FROM_SCRATCH = ["04a", "05a"]
 CHECK = re.compile(r'exercise\("(\w+)"\)\.check\((\w+)\)')
+NOTHING_TO_EDIT = re.compile(r"(#.*\n|from .*\n|\n)*\w+_lab\(.*\)")
+FOLD_OUT = re.compile(r"<details.*?</details>", re.DOTALL)
+REGRESSION_FIRST = ["00", "05", "05a", "06", "07", "10"]
 each_lesson = pytest.mark.parametrize("path", LESSONS.values(), ids=LESSONS)
 
 
@@ -41,6 +44,10 @@ def read(path):
 
 def text(path):
     return "\n".join(cell.source for cell in read(path).cells)
+
+
+def prose(path):
+    return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
 
 
 def code_cells(notebook):
@@ -63,13 +70,15 @@ def run(sources):
 def test_an_unrun_notebook_is_light_and_shows_its_pictures(path):
     notebook = read(path)
     assert path.stat().st_size < 700_000 and "widgets" not in notebook.metadata
-    assert not re.search(r"NBVAL|Remove the #|show_source|step_sizes|归一化", text(path))
+    assert not re.search(r"NBVAL|Remove the #|show_source|step_sizes", text(path))
     for cell in code_cells(notebook):
         shown = [output.get("data", {}) for output in cell.outputs]
         assert not any(WIDGET in data for data in shown)
         assert not any(output.get("name") == "stderr" for output in cell.outputs)
-        folded = {"jupyter": {"source_hidden": True}} if "draw.show(" in cell.source else {}
-        assert cell.metadata == folded
+        not_for_reading = cell.source.partition("\n")[0].endswith("You need not read it.")
+        assert cell.metadata == ({"jupyter": {"source_hidden": True}} if not_for_reading else {})
+        if "draw.show(" in cell.source or NOTHING_TO_EDIT.fullmatch(cell.source):
+            assert not_for_reading, cell.source
         if re.search(
             r"_lab\(|Explorer\(|draw\.show\(|(?m:^plt\.show|^sliders = interact)\(", cell.source
         ):
@@ -99,6 +108,68 @@ def test_the_lessons_link_in_order_and_each_open_problem_has_an_answer():
     assert [re.search(r"answers/(\w+\.ipynb)", problem)[1] for problem in problems] == [
         path.name for path in ANSWERS
     ]
+
+
+@each_lesson
+def test_a_lesson_has_at_most_1800_words_outside_its_fold_outs(path):
+    unfolded = FOLD_OUT.sub("", prose(path))
+    words = re.sub(r"\$\$.*?\$\$|\$.*?\$", "formula", unfolded, flags=re.DOTALL).split()
+    assert sum(any(map(str.isalnum, word)) for word in words) <= 1800
+
+
+@each_lesson
+def test_a_lesson_opens_with_its_time_and_the_notation_and_sets_two_problems(path):
+    opening = read(path).cells[0].source
+    assert re.search(r"Allow about \d+ minutes", opening)
+    assert "](notation.md)" in opening and (path.parent / "notation.md").exists()
+    on_paper = prose(path).partition("## On paper")[2].partition("**Open problem")[0]
+    order = re.findall(r"\*\*(Problem \d)\.\*\*|<summary>(Answer)</summary>", on_paper)
+    assert ["".join(found) for found in order] == ["Problem 1", "Answer", "Problem 2", "Answer"]
+
+
+def terms_taught(paths):
+    """A term is taught where it stands in bold, with its Chinese after it."""
+    pattern = r"\*\*([^*]+)\*\* \([^)]*[\u4e00-\u9fff]"
+    return " | ".join(term.lower() for path in paths for term in re.findall(pattern, prose(path)))
+
+
+@pytest.mark.parametrize("term", ["reconstruction", "loadings", "lagrange", "scree plot"])
+def test_the_course_teaches_the_standard_term(term):
+    assert term in terms_taught(NOTEBOOKS)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "derivative",
+        "hyperparameter",
+        "supervised",
+        "least squares",
+        "orthogonal",
+        "transpose",
+        "eigenvalue",
+        "feature scaling",
+        "overfitting",
+        "underfitting",
+        "validation set",
+        "regularisation",
+        "cross-entropy",
+    ],
+)
+def test_the_regression_first_route_teaches_the_standard_term(term):
+    assert term in terms_taught(LESSONS[lesson] for lesson in REGRESSION_FIRST)
+
+
+def test_the_regression_first_route_links_in_order():
+    for lesson, following in itertools.pairwise(REGRESSION_FIRST):
+        assert f"]({LESSONS[following].name})" in read(LESSONS[lesson]).cells[-1].source
+
+
+@each_lesson
+def test_a_warning_comes_between_an_exercise_and_our_function_of_its_name(path):
+    for name, _ in CHECK.findall(text(path)):
+        if between := re.search(rf'(?s)exercise\("{name}"\)(.*?)\ndef {name}\(', text(path)):
+            assert re.search(r"gives? .*away", between[1]), name
 
 
 @each_lesson
@@ -164,12 +235,16 @@ def test_a_lab_or_an_exercise_needs_no_other_cell(path):
         ("02", {"np.array([2.0, 4.0])": "np.array([-3.0, 1.0])"}, "= -1.8"),
         ("03", {"cloud()": "cloud(seed=1)", "eta=0.001": "eta=1e-9"}, "Not settled after 10000"),
         ("04", {"[100, 200, 300, 400]": "[100, 500, 5000]"}, "distance 5000: the line is at 100"),
-        ("05", {"RandomState(666)": "RandomState(42)"}, "exact optimum  (4.215"),
+        ("05", {"RandomState(666)": "RandomState(42)"}, "exact optimum  (4.21"),
+        ("05", {" + random.normal(size=100)": ""}, "exact optimum  (4.0000, 3.0000)"),
+        ("05", {"np.array([4, 3])": "np.array([1, -2])"}, "made the data  (1.0000, -2.0000)"),
         ("05", {"eta = 0.01": "eta = 0.6"}, "eta = 0.6 is too large"),
         ("05", {"zeros(2), eta=0.01": "zeros(2), eta=0.6"}, "10000 steps with eta = 0.6"),
         ("06", {'(0.9, "teal")': '(1, "teal")'}, "momentum 1  : has not arrived"),
         ("06", {"away = 0.5": "away = 1"}, "1.0, has not arrived"),
         ("07", {"noisy_line()": "noisy_line(seed=42)", "(2, 0.02,": "(2, 0.9,"}, "diverge"),
+        ("07", {"(10_000, 0.3,": "(20_000, 0.3,"}, "batches of 20,000: 4.782"),
+        ("10", {"y, alpha):\n    return ...": "y, alpha):\n    return 0 * theta"}, "[0. 0. 0."),
     ],
 )
 def test_a_curious_learner_changes_a_number(lesson, edits, words):
