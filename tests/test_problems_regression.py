@@ -180,7 +180,7 @@ def test_07_counting_batches():
     assert_says(
         "07",
         2,
-        f"${np.sum(sizes == 64)}$ full batches",
+        f"${np.sum(sizes == 64)}$ batches of 64",
         f"${sizes[-1]}$ rows, so ${len(sizes)}$ steps",
         f"= {written(miss[64], 1)}$",
         f"rows: ${halving}$",
