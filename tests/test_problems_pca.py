@@ -84,7 +84,8 @@ def test_02_a_gradient():
     X, w = table_with(*given[:3]), given[3:]
     first, second = X.var(axis=0)
     mixed = np.var(X @ [1, 1]) - first - second
-    says(answer, first, mixed, second, [gradient(X, axis) for axis in np.eye(2)], gradient(X, w))
+    along_w1, along_w2 = np.transpose([gradient(X, axis) for axis in np.eye(2)])
+    says(answer, first, mixed, second, along_w1, along_w1, along_w2, gradient(X, w))
 
 
 def test_03_one_step():
