@@ -6,7 +6,7 @@ The loops are put together from `wrong_steps` and `stops`. An `Exercise` judges 
 """
 
 from ..locale import _
-from . import loops, losses, pca, regression, steps
+from . import components, loops, losses, optimizers, pca, regression, steps
 from .checker import Exercise
 from .feedback import Feedback, Status
 from .listing import source
@@ -17,6 +17,8 @@ EXERCISES = {
     **loops.EXERCISES,
     **steps.EXERCISES,
     **losses.EXERCISES,
+    **components.EXERCISES,
+    **optimizers.EXERCISES,
 }
 
 
