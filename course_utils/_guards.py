@@ -31,9 +31,9 @@ def gradient_from(df: Callable[[Array, Array], ArrayLike], X: Array) -> Gradient
         if slopes.shape != w.shape or not can_square(slopes):
             raise ValueError(
                 _(
-                    "df must return {count} finite numbers, but returned {slopes}.",
+                    "df must return {count} finite numbers, but returned {returned}.",
                     count=len(w),
-                    slopes=slopes,
+                    returned=slopes,
                 )
             )
         return slopes

@@ -434,7 +434,7 @@ def test_one_slip_in_a_whole_program(name, old, new, words):
         ("momentum_step", lambda s, g, eta, beta: beta * s - 0.1 * g, "eta of your own"),
         ("r_squared", lambda y, p: abs(1 - np.mean((p - y) ** 2) / np.var(y)), "can be negative"),
         ("oja_step", lambda w, x, eta: unit(w + 2 * eta * abs(x @ w) * x), "numbers differ"),
-        ("deflate", lambda X, w: X - np.sum(X @ w) * w, "sum of all the shadows"),
+        ("deflate", lambda X, w: X - np.sum(X @ w) * w, "sum of all the projections"),
         ("shrunk_gradient", (1, 000, 000), "commas"),
         ("shrunk_gradient", 10 ^ 6, "10^6"),
         ("variance_gradient", lambda w, X: 2 * X @ (X @ w) / len(X), "needs .T"),

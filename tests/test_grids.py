@@ -126,7 +126,10 @@ def truth(gaps, near=1e-5):
     if not late <= 1.5 * earlier + 1e-9 or not np.isfinite(late):
         return lambda n: ("Diverging." if n else moving(0), n)
     if late > 1e-3 and late > 0.999 * earlier and np.isclose(gaps[-1], gaps[-3], rtol=1e-4):
-        return lambda n: ("On the edge: it hops to and fro for ever." if n else moving(0), n)
+        return lambda n: (
+            "At the stability limit: it hops to and fro for ever." if n else moving(0),
+            n,
+        )
     return settling(arrival(gaps, near))
 
 

@@ -91,7 +91,7 @@ def random_case(name, seed):
     if name == "logistic_gradient":
         values |= {"y": random.integers(2, size=m)}
     if name == "step_downhill":
-        values |= {"theta": random.normal(), "slope": random.normal()}
+        values |= {"theta": random.normal(), "derivative": random.normal()}
     return [values[p] for p in arguments(name)]
 
 

@@ -2,7 +2,7 @@
 
 models          the two classes; `inputs` checks what they are given
 covariance      one pass over the rows
-conjugate       best_steps, the descent of lesson 06
+conjugate       best_steps, the descent of lesson 11
 least_squares   LinearRegression.fit; `narrow` is its way down a very narrow valley
 components      PCA.fit
 """

@@ -1,4 +1,4 @@
-"""Conjugate descent: the best step and the best momentum each time, as in lesson 06."""
+"""Conjugate descent: the best step and the best momentum each time, as in lesson 11."""
 
 import numpy as np
 

@@ -26,7 +26,7 @@ class LinearRegression(RegressorMixin, BaseEstimator):
     """Least squares: y is predicted as X @ coef_ + intercept_."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Lesson 06's conjugate descent, with nothing to tune."""
+        """Lesson 11's conjugate descent, with nothing to tune."""
         data, y = inputs.training_pair(self, X, y)
         intercept, coef = least_squares(data, y, inputs.column_precisions(X, data))
         inputs.remember_columns(self, X)

@@ -12,7 +12,8 @@ from ..locale import _
 
 ENDLESS = _(
     "Your code was still running after three seconds, so it was stopped. "
-    "What is meant to end this loop, or to yield from it? If it has a counter, does that go up?"
+    "What is meant to end this loop, or to yield from it? If it has a counter, does that go up? "
+    "If it only takes very many steps, take fewer."
 )
 # Errors in how a line is written, which no other data would mend.
 WRITING = {

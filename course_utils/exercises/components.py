@@ -5,10 +5,11 @@ from typing import Any, Self
 import numpy as np
 
 from .._arrays import Array
+from ..guarded import call
 from ..locale import _
-from .attempt import Mistake, call
 from .cases import numbers, tables
 from .checker import Exercise
+from .judging import Mistake
 from .mistakes import wrong_divisors
 from .solutions import PCA, covariance_matrix, pca_by_eigenvectors
 

@@ -14,17 +14,17 @@ EXERCISES = {
         cases=[(*fit, 2 / (4 + 3 * i)) for i, fit in enumerate(fits())],
         tolerance=1e-7,  # the penalty is a small part of the whole
         hints=[
-            _("The slope of alpha * theta[j] ** 2 along theta[j] is 2 * alpha * theta[j]."),
-            _("Add those slopes to mse_gradient's, for every j except 0."),
+            _("The derivative of alpha * theta[j] ** 2 is 2 * alpha * theta[j]."),
+            _("Add that to entry j of mse_gradient, for every j except 0."),
         ],
         mistakes={
-            _("You charge for the intercept too. Its slope gets nothing from the penalty."): (
+            _("You penalise the intercept too. Entry 0 gets nothing from the penalty."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + 2 * alpha * t
             ),
-            _("The penalty's slope has lost its 2: a square changes by 2 times the number."): (
+            _("The penalty's gradient has lost its 2: the derivative of a² is 2a."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, alpha / 2)
             ),
-            _("You subtract the penalty's slope. The penalty is added to the loss, so add it."): (
+            _("You subtract the penalty's gradient. The penalty is added to the loss, so add."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, -alpha)
             ),
             _("You divide the penalty by m, as some books do. Ours is not a mean over the rows."): (
@@ -33,7 +33,7 @@ EXERCISES = {
             _("That is the gradient of the mean squared error alone. Add the penalty's."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y)
             ),
-            _("You added the penalty itself. The gradient needs its slope for each parameter."): (
+            _("You added the penalty itself. The gradient needs its partial derivatives."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + alpha * np.sum(t[1:] ** 2)
             ),
         },

@@ -12,15 +12,15 @@ from .solutions import mse_gradient
 
 COLUMN_ONE = _(
     "You read column 1 for every parameter after the intercept. That is right with one feature "
-    "and wrong with two: the slope for theta[j] needs column j."
+    "and wrong with two: the partial derivative for theta[j] needs column j."
 )
 ONLY_COLUMN_ONE = _("You read column 1 for every parameter, even the intercept. Use column j.")
 
 
 def column_one(theta: Array, X_b: Array, y: Array) -> Array:
-    slopes = mse_gradient(theta, X_b, y)
-    slopes[2:] = slopes[1]
-    return slopes
+    gradient = mse_gradient(theta, X_b, y)
+    gradient[2:] = gradient[1]
+    return gradient
 
 
 def only_column_one(theta: Array, X_b: Array, y: Array) -> Array:

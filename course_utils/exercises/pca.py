@@ -105,16 +105,16 @@ EXERCISES = {
         ],
         mistakes=wrong_divisors(variance_gradient, "X")
         | {
-            _("You added the slopes into one number. A gradient keeps one for each column."): (
+            _("You added the entries into one number. A gradient keeps one for each column."): (
                 lambda w, X: variance_gradient(w, X).sum()
             ),
-            _("You took the mean over everything. Keep one slope for each column: axis=0."): (
+            _("You took the mean over everything. Keep one entry for each column: axis=0."): (
                 lambda w, X: variance_gradient(w, X).mean()
             ),
             _("You scaled the gradient to length 1. Only w is renormalised."): (
                 lambda w, X: direction(variance_gradient(w, X))
             ),
-            _("You used column 1 for every entry. The slope for w[j] needs column j."): (
+            _("You used column 1 for every entry. Entry j needs column j."): (
                 lambda w, X: np.full(len(w), variance_gradient(w, X)[1])
             ),
         },
@@ -225,23 +225,27 @@ EXERCISES = {
         deflate,
         cases=[(X, w) for X, (w, _) in zip(tables(), directions(), strict=True)],
         hints=[
-            _("Row x has the shadow (x @ w) * w. Subtract each row's shadow from it."),
-            _("np.outer(X @ w, w) is the table of all the shadows."),
+            _("Row x projects to the point (x @ w) * w. Subtract that point from the row."),
+            _("np.outer(X @ w, w) is the table of all the projected points."),
         ],
         mistakes={
-            _("Those are the shadows. Subtract them from X."): lambda X, w: np.outer(X @ w, w),
+            _("Those are the projected points. Subtract them from X."): lambda X, w: np.outer(
+                X @ w, w
+            ),
             _("X came back unchanged. Collect the new rows, and return those."): lambda X, w: X,
             _("np.outer's arguments are swapped. The projections go first, to give a row each."): (
                 lambda X, w: X - np.outer(w, X @ w)
             ),
-            _("You subtracted the sum of all the shadows from every row. Each row has its own."): (
+            _("You subtracted the sum of all the projections from every row. Each has its own."): (
                 lambda X, w: X - np.sum(X @ w) * w
             ),
-            _("You added the shadows. Subtract them."): lambda X, w: X + np.outer(X @ w, w),
+            _("You added the projected points. Subtract them."): lambda X, w: (
+                X + np.outer(X @ w, w)
+            ),
             _("(X @ w) * w pairs m numbers with n. Use np.outer, to get a row per sample."): (
                 lambda X, w: X - (X @ w) * w
             ),
-            _("You subtracted each shadow's length. The shadow is that length times w."): (
+            _("You subtracted the number x @ w. The projected point is that number times w."): (
                 lambda X, w: X - (X @ w)[:, None]
             ),
         },

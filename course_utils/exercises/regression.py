@@ -33,18 +33,14 @@ EXERCISES = {
         step_downhill,
         cases=[(1.5, -4.2, 0.1), (5.2, 3.5, 0.25), (-2.4, 7.3, 0.3), (-2 / 3, -9 / 7, 1 / 70)],
         hints=[
-            _("The move is eta times the slope."),
-            _("Downhill is against the slope: subtract."),
+            _("The move is eta times the derivative."),
+            _("Downhill is against the derivative: subtract."),
         ],
         mistakes={
-            _("You step the wrong way, uphill. Subtract."): lambda t, slope, eta: t + eta * slope,
-            _("You left eta out: the move is eta times the slope."): lambda t, slope, eta: (
-                t - slope
-            ),
+            _("You step the wrong way, uphill. Subtract."): lambda t, d, eta: t + eta * d,
+            _("You left eta out: the move is eta times the derivative."): lambda t, d, eta: t - d,
             _("That is only the move. Return where it takes theta."): lambda t, s, eta: -eta * s,
-            _("You left the slope out: the move is eta times the slope."): lambda t, s, eta: (
-                t - eta
-            ),
+            _("You left the derivative out: the move is eta times it."): lambda t, s, eta: t - eta,
         },
     ),
     "perfect_eta": Exercise(
@@ -53,7 +49,7 @@ EXERCISES = {
         hints=[_("The step lands at 0 - eta × (-6)."), _("Which eta makes 6 × eta equal to 3?")],
         mistakes={
             _("That lands at 6, just as high on the other side."): 1,
-            _("That is the distance to go. The move is eta times the slope."): 3,
+            _("That is the distance to go. The move is eta times the derivative."): 3,
             _("The rule's minus sign already turns you downhill, so eta is positive."): -0.5,
             _("That moves theta by 1, but the bottom is 3 away."): 1 / 6,
             _("Upside down: 6 × eta = 3."): 2,
@@ -92,7 +88,7 @@ EXERCISES = {
         mse_gradient,
         cases=fits(),
         hints=[
-            _("Which column should the slope for theta[j] use?"),
+            _("Which column should the partial derivative for theta[j] use?"),
             _("Column j. X_b.T @ errors multiplies every column by the errors and adds up."),
             _("The errors are X_b @ theta - y, and the factor is 2 / len(y)."),
         ],
@@ -104,10 +100,10 @@ EXERCISES = {
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y),
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y),
             ),
-            _("You added the slopes into one number. A gradient keeps one for each parameter."): (
+            _("You added the entries into one number. A gradient keeps one for each parameter."): (
                 lambda *case: mse_gradient(*case).sum()
             ),
-            _("You took the mean over everything. Keep one slope for each parameter: axis=0."): (
+            _("You took the mean over everything. Keep one entry for each parameter: axis=0."): (
                 lambda *case: mse_gradient(*case).mean()
             ),
         },
@@ -129,12 +125,12 @@ EXERCISES = {
     ),
     "edge": Exercise(
         0.25,
-        why=_("The steepest direction sets the edge: 2 / 8."),
+        why=_("The steepest direction sets the stability limit: 2 / 8."),
         hints=[_("Every direction must be stable."), _("Each one needs eta < 2 / its eigenvalue.")],
         mistakes={
             _("That suits the gentle direction, but the steep one blows up long before."): 4,
-            _("That lands the steep direction in one step. The edge is twice as far."): 0.125,
-            _("That is the condition number. The edge is 2 over the largest eigenvalue."): 16,
+            _("That lands the steep direction in one step. The limit is twice as far."): 0.125,
+            _("That is the condition number. The limit is 2 over the largest eigenvalue."): 16,
         },
     ),
     "momentum_step": Exercise(
@@ -183,7 +179,7 @@ EXERCISES = {
             _("That is one epoch. There are three."): 20,
             _("That is 3 × 50. First find how many batches make one epoch."): 150,
             _("That is the number of rows read. Each step reads 50."): 3000,
-            _("That would be right for whole-batch descent, at one step an epoch."): 3,
+            _("That would be right for full-batch descent, at one step an epoch."): 3,
         },
     ),
     "r_squared": Exercise(

@@ -11,8 +11,8 @@ from ..optimize import Gradient
 Df = Callable[[Array, Array], Array]
 
 
-def step_downhill(theta: float, slope: float, eta: float) -> float:
-    return theta - eta * slope
+def step_downhill(theta: float, derivative: float, eta: float) -> float:
+    return theta - eta * derivative
 
 
 def demean(X: Array) -> Array:

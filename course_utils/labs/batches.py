@@ -7,7 +7,7 @@ from ..locale import _
 from . import figures
 from .models.batches import FLOOR, BatchAscent, BatchDescent
 
-ALT = _("The paths of mini-batch and whole-batch steps, and their error against the rows read.")
+ALT = _("The paths of mini-batch and full-batch steps, and their error against the rows read.")
 RUNNERS = {_("mini-batch"): draw.ANSWER, _("all 100 rows each step"): draw.OTHER}
 
 

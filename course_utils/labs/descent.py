@@ -40,7 +40,9 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
         ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
     else:
         draw.path(fit, np.repeat(ylim, 2), draw.BEST, ls="--", lw=1)
-        fit.set(title=_("Predictions near the diagonal"), xlabel=y_name, ylabel=_("prediction"))
+        fit.set(
+            title=_("Perfect predictions lie on the line"), xlabel=y_name, ylabel=_("prediction")
+        )
         fit.set_xlim(ylim)
         ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)
     fit.set_ylim(ylim)
@@ -67,7 +69,7 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
     if model.features == 1:
         ax.set(xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
     else:
-        ax.set(xlabel=_("θ, the steepest way"), ylabel=_("θ, the rest of the way"))
+        ax.set(xlabel=_("θ, across the valley"), ylabel=_("θ, along the valley"))
 
 
 def _loss_panel(ax: Axes, model: Descent) -> None:

@@ -15,9 +15,7 @@ def parabola_lab() -> live.ModelLab:
     xlim, ylim = model.limits
     thetas = np.linspace(*xlim, 200)
     bowl.plot(thetas, model.J(thetas[:, None]), color=draw.GUIDE)
-    bowl.set(
-        title=_("Each step follows the slope"), xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim
-    )
+    bowl.set(title=_("Each step goes downhill"), xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim)
     figures.note(bowl, 0.5, 0.93, _("drag the ring to move the start"), draw.NOTE, ha="center")
     history.axhline(3, color=draw.BEST, ls="--", lw=1)
     history.set(
@@ -48,5 +46,5 @@ def knobs_lab() -> live.ModelLab:
         "start": live.handle(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.3, ms=3),
     }
-    alt = _("Steps over the contours of a bowl with two knobs, and the loss at each step.")
+    alt = _("Steps over the contours of a bowl with two parameters, and the loss at each step.")
     return live.ModelLab(model, alt, looks)

@@ -12,7 +12,7 @@ def plane_lab() -> live.ModelLab:
     scene, flat = figures.panels(4, 3.7, height=3.5)
     figures.stage(scene, _("Three numbers for each point"), model.reach)
     scene.set_xlim(-1.15 * model.reach, 1.15 * model.reach)
-    draw.plane(flat, title=_("Two numbers for each shadow"))
+    draw.plane(flat, title=_("Two numbers for each projection"))
     flat.set(xlabel=_("first component"), ylabel=_("second component"))
     flat.set(xlim=(-1.1 * SIDES[0], 1.1 * SIDES[0]), ylim=(-1.2 * SIDES[1], 1.2 * SIDES[1]))
     draw.dots(flat, model.scores, draw.ANSWER)
@@ -28,7 +28,5 @@ def plane_lab() -> live.ModelLab:
         "names": live.label(scene, draw.BEST, size=10),
         "view": live.handle(scene),
     }
-    alt = _(
-        "A cloud in three dimensions with its best plane, and the points' shadows on that plane."
-    )
+    alt = _("A cloud in three dimensions with its best plane, and its projection onto that plane.")
     return live.ModelLab(model, alt, looks)

@@ -46,7 +46,7 @@ class BatchDescent(Model):
         self.valley, self.shuffle = Valley(X, y), Shuffle(np.column_stack([add_ones(X), y]))
         self.gap = quadratic(self.valley.A.T @ self.valley.A, self.valley.best)
         self.controls = {
-            "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three whole-batch steps
+            "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three full-batch steps
             "iterations": step_count(30, MOST),
             **CONTROLS,
             "start_0": coordinate(0, self.limits[0]),
@@ -78,7 +78,7 @@ class BatchDescent(Model):
         if run.state == "diverging" and decay:
             ours += " " + _("The decay may yet bring it back.")
         theirs = _(
-            "With whole-batch steps on the same {read:,} rows, it is {gap} above.",
+            "With full-batch steps on the same {read:,} rows, it is {gap} above.",
             read=read,
             gap=_gap(rival),
         )
@@ -138,7 +138,7 @@ class BatchAscent(Model):
             marks,
             _(
                 "{run} The variance is {gap} short of the most.\n"
-                "With whole-batch steps on the same {read:,} rows, it is {rival} short.",
+                "With full-batch steps on the same {read:,} rows, it is {rival} short.",
                 run=run,
                 gap=_gap(run),
                 read=read,

@@ -22,7 +22,7 @@ class Difference(Model):
         self.controls = {"epsilon": log_control(1, 1e-14, 1, 0.25)}
 
     def errors(self, epsilon: float) -> list[float]:
-        """The relative error of the measured slope, for f and for the cubic."""
+        """The relative error of the numerical derivative, for f and for the cubic."""
         miss = np.linalg.norm(variance_gradient_numeric(self.w, self.X, epsilon) - self.exact)
         relative = (miss / np.linalg.norm(self.exact), abs(cubic_slope(epsilon) - 3) / 3)
         return [max(float(error), 1e-16) for error in relative]
@@ -33,7 +33,9 @@ class Difference(Model):
         marks: Marks = {
             "chord": np.column_stack([ends, np.mean(probes**3) + slope * (ends - 1)]),
             "probes": np.column_stack([probes, probes**3]),
-            "slope": Labels(np.array([-0.1, 8.3]), [_("measured slope: {slope:.4f}", slope=slope)]),
+            "slope": Labels(
+                np.array([-0.1, 8.3]), [_("numerical derivative: {slope:.4f}", slope=slope)]
+            ),
             "of f": np.array([epsilon, errors[0]]),
             "of the cubic": np.array([epsilon, errors[1]]),
         }
@@ -41,7 +43,7 @@ class Difference(Model):
         return Moment(
             marks,
             _(
-                "Correct digits in the measured slope: {f} for f, and {cubic} for the cubic.",
+                "Correct digits in the numerical derivative: {f} for f, and {cubic} for the cubic.",
                 f=f,
                 cubic=cubic,
             ),

@@ -67,7 +67,7 @@ class Landscape:
     def resting_place(self, theta: Array, rises: Array) -> str:
         """What can be said of a run that rests here, on anything but a minimum."""
         if not rises.any():
-            return _("At rest on level ground, where there is no slope to follow.")
+            return _("At rest on level ground, where the gradient is zero.")
         if rises.max() <= 0:
             return _("At rest on a peak: level here, and nothing nearby is higher.")
         fall_by_slope = LOOK * np.hypot(*(self.slopes(theta) * self.sides))

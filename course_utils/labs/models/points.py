@@ -1,4 +1,4 @@
-"""Lesson 05: move a data point, and the line and its valley follow."""
+"""Lesson 06: move a data point, and the line and its valley follow."""
 
 from dataclasses import dataclass
 

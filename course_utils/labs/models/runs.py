@@ -58,7 +58,7 @@ class Run(NamedTuple):
         if self.state == "diverging":
             return _("Diverging.")
         if self.state == "hopping":
-            return _("On the edge: it hops to and fro for ever.")
+            return _("At the stability limit: it hops to and fro for ever.")
         if self.state == "undefined":
             return _(
                 "Stopped: step {step:,} lands where J is not a finite number.", step=self.steps + 1
