@@ -55,7 +55,7 @@ def what_must_stay(text):
     return {
         "formulas": set(formulas),
         "placeholders": sorted(lesson_text.PLACEHOLDER.findall(prose)),
-        "numbers": set(NUMBER.findall(prose)),
+        "numbers": set(NUMBER.findall(prose.replace("全 1 列", ""))),  # "the column of ones"
         "code": set(re.findall(r"`(.*?)`", re.sub(' --lang zh| ARGS="--lang zh"', "", prose))),
         "links": re.findall(r"\]\((.*?)\)", prose.replace("../notation.md", "notation.md")),
         "markup": re.findall(r"^#+ |</?[a-z]+>", prose),
