@@ -35,8 +35,6 @@ def kind_of(cell: NotebookNode) -> str:
         return "lab"
     if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
-    if _is_folded(cell):
-        return "illustration"
     return "progress" if call == "progress" else "code"
 
 
@@ -55,7 +53,7 @@ class LessonPage:
         kinds = [kind_of(cell) for cell in cells]
         recorder = Recorder() if {"exercise", "lab"} & set(kinds) else None
         for cell, kind in zip(cells, kinds, strict=True):
-            if kind not in ("text", "illustration") and recorder:
+            if kind != "text" and recorder:
                 self._record(recorder, cell, kind)
             if _is_folded(cell):
                 cell.metadata.tags = ["hide-input"]
