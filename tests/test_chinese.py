@@ -201,7 +201,8 @@ def test_the_wheel_puts_both_editions_in_one_folder_and_keeps_the_work_in_each(t
     assert "已添加" not in python(*copy, "--lang=zh", "my-lessons/zh", **place).stdout
     assert "added" not in python(*copy, **place).stdout
     assert [notebook.read_text("utf-8") for notebook in work] == ["mine", "mine"]
-    assert len(json.loads((folder / ".gradient-course.json").read_text("utf-8"))) == 2 * len(
+    recorded = json.loads((folder / ".gradient-course.json").read_text("utf-8"))
+    assert sum(name.endswith(".ipynb") for name in recorded) == 2 * len(
         translate.english_notebooks()
     )
     assert python("-c", HINT, **place | {"cwd": folder / "zh"}).stdout.strip() == "尚未作答"

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.metadata
+import itertools
 import json
 import os
 import re
@@ -27,6 +28,7 @@ from tools.browser import listening
 ROOT = Path(__file__).parents[1]
 NAMES = [lesson.name for lesson in launch.lessons()]
 THIRD = "03_gradient_ascent.ipynb"
+SMALL = ["01_a.ipynb", "answers/01_a.ipynb", "notation.md"]
 
 
 def course(folder, *names):
@@ -98,44 +100,122 @@ def test_lessons_come_in_order_and_without_the_answers(tmp_path, monkeypatch):
     assert [lesson.name for lesson in launch.lessons()] == names
 
 
-def test_a_second_run_adds_only_what_is_missing(tmp_path):
+def contents(folder):
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != copies.EDITIONS]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_a_second_run_adds_only_what_is_missing(tmp_path, capsys):
     copies.copy_lessons(tmp_path)
     (tmp_path / NAMES[1]).write_text("my answers", "utf-8")
     (tmp_path / NAMES[2]).unlink()
-    report = copies.copy_lessons(tmp_path)
+    capsys.readouterr()
+    copies.copy_lessons(tmp_path)
     assert (tmp_path / NAMES[1]).read_text("utf-8") == "my answers"
-    assert f"kept  {NAMES[1]}" in report and f"added {NAMES[2]}" in report
-    assert report.count("  added") == 1 and "newer" not in report
+    assert capsys.readouterr().out == f"  added {NAMES[2]}\n"
 
 
-@pytest.mark.parametrize("name", ["01_a.ipynb", "answers/01_a.ipynb"])
-def test_an_upgrade_names_the_newer_notebooks(tmp_path, monkeypatch, name):
-    mine, new = tmp_path / "mine", tmp_path / "new"
-    course(new, "01_a.ipynb", "answers/01_a.ipynb", copies.NOTATION)
+@pytest.fixture
+def small(tmp_path, monkeypatch):
+    """A small course, and a learner's copy of it."""
+    new, mine = tmp_path / "new", tmp_path / "mine"
+    course(new, *SMALL)
     monkeypatch.setattr(copies, "originals", lambda: new)
     copies.copy_lessons(mine)
-    notebook = json.loads((new / name).read_bytes())
-    notebook["cells"][0]["source"] = ["# Better"]
-    (new / name).write_text(json.dumps(notebook), "utf-8")
-    report = copies.copy_lessons(mine)
-    assert [line.split()[1] for line in report.splitlines() if "(there" in line] == [name]
-    assert "rename your copy" in report and b"# Better" not in (mine / name).read_bytes()
-    (mine / name).rename(mine / "old.ipynb")
+    return new, mine
+
+
+def rewrite(path, text):
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)]), path)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_an_edited_copy_stays_and_hears_of_the_newer_version(small, capsys, name):
+    new, mine = small
+    edited, better = rewrite(mine / name, "Mine"), rewrite(new / name, "Better")
+    capsys.readouterr()
     copies.copy_lessons(mine)
-    assert b"# Better" in (mine / name).read_bytes()
-    assert "newer" not in copies.copy_lessons(mine)
+    (line,) = capsys.readouterr().out.splitlines()
+    assert name in line and "rename it" in line
+    assert (mine / name).read_bytes() == edited and not (mine / "earlier").exists()
+    (mine / name).rename(mine / "old")
+    copies.copy_lessons(mine)
+    assert (mine / name).read_bytes() == better
 
 
-def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
-    def interrupt_a_lesson(descriptor):
-        if os.fstat(descriptor).st_size > 10_000:
+@pytest.mark.parametrize("name", SMALL)
+def test_each_upgrade_renews_an_unedited_copy_and_keeps_every_old_file(small, name):
+    new, mine = small
+    versions = [(mine / name).read_bytes()]
+    for text in ["Better", "Better still", "Best"]:
+        versions.append(rewrite(new / name, text))
+        copies.copy_lessons(mine)
+        assert (mine / name).read_bytes() == versions[-1]
+    names = [name, name.replace(".", "-2."), name.replace(".", "-3.")]
+    assert contents(mine / "earlier") == dict(zip(names, versions[:-1], strict=True))
+
+
+@pytest.mark.parametrize("step", [(os, "fsync"), (Path, "rename"), (Path, "replace")])
+@pytest.mark.parametrize("survived", range(3))
+def test_an_interrupted_upgrade_loses_nothing_and_finishes_next_time(
+    small, monkeypatch, step, survived
+):
+    new, mine = small
+    old = {name: (mine / name).read_bytes() for name in SMALL}
+    better = {name: rewrite(new / name, f"A better {name}") for name in SMALL}
+    real, calls = getattr(*step), itertools.count()
+
+    def interrupt(*arguments):
+        if next(calls) == survived:
             raise KeyboardInterrupt
+        return real(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(os, "fsync", interrupt_a_lesson)
-        copies.copy_lessons(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == [copies.EDITIONS]
-    assert copies.copy_lessons(tmp_path).count("  added") == len(NAMES + copies.answers())
+        patch.setattr(*step, interrupt)
+        copies.copy_lessons(mine)
+    left = {content for name, content in contents(mine).items() if name != "matplotlibrc"}
+    assert {*old.values()} <= left <= {*old.values(), *better.values()}
+    copies.copy_lessons(mine)
+    assert contents(mine / "earlier") == old and better.items() <= contents(mine).items()
+
+
+def run_and_save(path):
+    """As Shift+Enter through a lesson leaves it: new outputs, and an empty cell at the end."""
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.execution_count, cell.outputs = 99, [nbformat.v4.new_output("stream", text="1")]
+    notebook.cells.append(nbformat.v4.new_code_cell())
+    nbformat.write(notebook, path)
+
+
+@pytest.mark.parametrize("record", [None, "{", json.dumps(dict.fromkeys(NAMES, "stale"))])
+@pytest.mark.parametrize("release", ["c67c5df", "581559f"])
+def test_a_releases_copies_are_renewed_whatever_the_record_says(tmp_path, release, record):
+    archive = tmp_path / "release.zip"
+    git = ["git", "archive", f"--output={archive}", f"{release}:notebooks"]
+    if not shutil.which("git") or subprocess.run(git, cwd=ROOT).returncode:
+        pytest.skip("This checkout has no history.")
+    mine = tmp_path / "mine"
+    shutil.unpack_archive(archive, mine)
+    for name in notebooks_in(mine):
+        run_and_save(mine / name)
+    edited = (mine / THIRD).read_bytes().replace(b"eta", b"rate")
+    (mine / THIRD).write_bytes(edited)
+    if record:
+        (mine / copies.EDITIONS).write_text(record, "utf-8")
+    before = contents(mine)
+    for language in ["en", "zh"]:
+        copies.copy_lessons(mine, language)
+
+    def sources(path):
+        return [cell.source for cell in nbformat.read(path, as_version=4).cells if cell.source]
+
+    for name in {*notebooks_in(ROOT / "notebooks")} & {*before} - {THIRD}:
+        assert sources(mine / name) == sources(ROOT / "notebooks" / name)
+    assert (mine / THIRD).read_bytes() == edited
+    assert before.items() <= (contents(mine) | contents(mine / "earlier")).items()
 
 
 @pytest.mark.parametrize(
@@ -152,7 +232,7 @@ def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
 def test_other_options_pass_on(command, tmp_path, words, folder, options):
     given = command(words)
     assert os.listdir(tmp_path) == [folder] and opens(given, tmp_path / folder, NAMES[0])
-    assert given[3:] == options.split()
+    assert given[2:] == options.split()
     assert not re.search(r"token=|ip=|password=|origin=", " ".join(given))
 
 
@@ -169,12 +249,24 @@ def test_jupyters_folder_is_the_folder(command, tmp_path, words):
     assert given.endswith(words) and given.count("dir") == 1
 
 
-@pytest.mark.parametrize("word", ["03", "03_gradient_ascent", THIRD])
+@pytest.mark.parametrize("word", ["3", "03", "03_gradient_ascent", THIRD])
 @pytest.mark.parametrize("folder", ["", "here"])
 def test_a_lessons_name_opens_it(command, tmp_path, word, folder):
     given = command(f"{folder} {word}")
     assert os.listdir(tmp_path) == [folder or "my-lessons"]
     assert opens(given, tmp_path / (folder or "my-lessons"), THIRD)
+
+
+@pytest.mark.parametrize(("word", "start"), [("0", "00_"), ("4a", "04a_"), ("10", "10_")])
+def test_a_number_is_a_lesson_even_beside_a_folder_of_that_name(command, tmp_path, word, start):
+    assert opens(command(f"./{word}"), tmp_path / word, NAMES[0])
+    (name,) = [name for name in NAMES if name.startswith(start)]
+    assert opens(command(word), tmp_path / "my-lessons", name)
+
+
+def test_a_named_folder_is_obeyed_even_inside_the_lessons(command, tmp_path):
+    command(".")
+    assert opens(command("spring"), tmp_path / "spring", NAMES[0])
 
 
 def test_a_notebooks_path_opens_it(command, tmp_path):
@@ -222,8 +314,9 @@ def test_a_question_makes_no_folder(command, tmp_path, capsys, words, answer):
         ("here --notebook-dir=there", "Name one folder"),
         ("03_misspelt.ipynb", "is not a lesson"),
         ("03_misspelt", "is not a lesson"),
+        ("3z", "is not a lesson"),
         ("99", "is not a lesson"),
-        ("03 04", "Name one lesson"),
+        ("03 04", "one lesson at most"),
     ],
 )
 def test_a_mistake_is_a_message(command, tmp_path, words, cause):
@@ -231,6 +324,32 @@ def test_a_mistake_is_a_message(command, tmp_path, words, cause):
     with pytest.raises(SystemExit, match=cause):
         command(words)
     assert os.listdir(tmp_path) == ["file"]
+
+
+CONNECTION = """
+from jupyter_server.serverapp import ServerApp
+from course_utils.launch import main
+
+ServerApp.start = lambda it: print(it.web_app.settings["kernel_websocket_connection_class"])
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("config", "chosen"),
+    [
+        ("", "WidgetConnection"),
+        ("c.GatewayClient.url = 'http://127.0.0.1:{port}'", "GatewayWebSocketConnection"),
+    ],
+)
+def test_a_gateway_keeps_its_connection_class(tmp_path, config, chosen):
+    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
+    env = os.environ | dict.fromkeys(homes, str(tmp_path)) | {"PYTHONPATH": str(ROOT)}
+    with socket.create_server(("127.0.0.1", 0)) as gateway:
+        config = config.format(port=gateway.getsockname()[1])
+        (tmp_path / "jupyter_server_config.py").write_text(config, "utf-8")
+        printed = subprocess.check_output([sys.executable, "-c", CONNECTION], cwd=tmp_path, env=env)
+    assert chosen.encode() in printed
 
 
 USERS_CONFIG = """

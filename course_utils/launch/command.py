@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.metadata
-import io
 import os
 import re
 import sys
@@ -12,20 +11,22 @@ from jupyterlab.labapp import LabApp
 
 from .. import locale
 from ..locale import _
-from .copies import copy_lessons, lessons, lessons_around, subfolder, usual_folder
+from .copies import EDITIONS, copy_lessons, lessons, originals, subfolder
 from .server import serve
 
+DEFAULT_FOLDER = "my-lessons"
+LESSON = re.compile(r"\d\d?[a-z]?(_\w*)?|.*\.ipynb")  # any other word names a folder
 ANSWERED_WITHOUT_A_SERVER = {"--generate-config", "--show-config", "--show-config-json"}
 
 
 def usage() -> str:
     return _("""gradient-course [FOLDER] [LESSON] [--lang zh] [--copy-only] [JupyterLab's options]
 
-Put the lessons in FOLDER, and open LESSON in JupyterLab. A lesson that is already there is never
-changed.
+Put the lessons in FOLDER, and open LESSON in JupyterLab. A lesson that you have edited is never
+changed. One that you have not is renewed after an upgrade, and the old file moves to earlier/.
 
   FOLDER       by default my-lessons, or the folder of lessons that you are in
-  LESSON       a number such as 03, or a notebook's name; by default the first lesson
+  LESSON       a number such as 3 or 4a, or a notebook's name; by default the first lesson
   --lang zh    the Chinese edition, in FOLDER/zh
   --copy-only  stop before JupyterLab starts
   --version    print the course's version
@@ -47,56 +48,34 @@ class Arguments(LabApp):
         print(importlib.metadata.version("gradient-course"))
 
 
-def lesson_called(word: str, language: str) -> str | None:
-    """The path, within the learner's folder, of the lesson that has this number or name."""
-    for lesson in lessons():
-        number = lesson.name.partition("_")[0]
-        if word in (number, lesson.stem, lesson.name):
-            return (subfolder(language) / lesson.name).as_posix()
+def lessons_around(place: Path) -> Path | None:
+    """The folder of lessons that `place` is, or is inside."""
+    for folder in [place, *place.parents]:
+        if os.path.exists(folder / EDITIONS) or (folder.name == DEFAULT_FOLDER and folder.is_dir()):
+            return folder
     return None
 
 
-def names_a_notebook(word: str) -> bool:
-    if Path(word).is_dir():
-        return False
-    numbered = re.fullmatch(r"\d\d[a-z]?(_\w*)?", word)
-    return numbered is not None or word.endswith(".ipynb")
-
-
-def choose_folder(words: list[str]) -> Path:
-    """The one folder that these words name, or the usual one if there are none."""
-    folders = {Path(word).expanduser().resolve() for word in words}
-    if len(folders) > 1:
-        sys.exit(
-            _(
-                "Name one folder, not {words}. If its name has a space, put it in quotes.",
-                words=words,
-            )
-        )
-    if not folders:
-        return usual_folder()
-    folder, around = folders.pop(), lessons_around(Path.cwd())
-    # The command that made a folder, repeated from inside it, means that same folder.
-    if around is not None and Path(words[0]) == Path(around.name) and not folder.exists():
+def choose_folder(named: str, notebook: Path) -> Path:
+    """The folder that was named. Or else the lessons round `notebook`, or round the learner."""
+    folder = Path(named or DEFAULT_FOLDER).expanduser().resolve()
+    if not named:
+        return lessons_around(notebook if notebook.is_file() else folder) or folder
+    around = lessons_around(folder)
+    if around and folder.name in [around.name, *locale.LANGUAGES]:  # no course/course or zh/zh
         return around
-    if os.path.exists(folder / locale.MARKER):  # my-lessons/zh is a part of my-lessons
-        return folder.parent
     return folder
 
 
-def find_notebook(word: str, folder_words: list[str], language: str) -> tuple[Path, str]:
-    """The folder to serve, and the path within it of the notebook that `word` names."""
-    path = Path(word).expanduser().resolve()
-    its_folder = lessons_around(path.parent)
-    if path.is_file() and its_folder is not None and not folder_words:
-        return its_folder, path.relative_to(its_folder).as_posix()
-
-    folder = choose_folder(folder_words)
-    if name := lesson_called(word, language):
-        return folder, name
+def find_notebook(word: str, path: Path, folder: Path, language: str) -> Path:
+    """Where in `folder` the notebook is that has this number, name or path."""
+    for lesson in lessons(language):
+        number = lesson.name.partition("_")[0]
+        if word in (number, number.removeprefix("0"), lesson.stem, lesson.name):
+            return lesson.relative_to(originals())
     for candidate in [path, (folder / word).resolve()]:
         if candidate.is_file() and candidate.is_relative_to(folder):
-            return folder, candidate.relative_to(folder).as_posix()
+            return candidate.relative_to(folder)
     sys.exit(
         _(
             "{word} is not a lesson, or a notebook in {folder}. Name a lesson by its number, such "
@@ -118,31 +97,37 @@ def our_options() -> tuple[argparse.Namespace, list[str]]:
 def main() -> None:
     ours, options = our_options()
     locale.speak(ours.lang)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack some of the letters
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # A console may lack some of the letters.
+    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     arguments = Arguments()
     arguments.parse_command_line(options)  # this answers --help and --version, and exits
     for word in arguments.extra_args:
         options.remove(word)
     if ANSWERED_WITHOUT_A_SERVER.intersection(options):
-        LabApp.launch_instance(options)
-        return
+        return LabApp.launch_instance(options)
 
-    notebooks = [word for word in arguments.extra_args if names_a_notebook(word)]
-    folder_words = [word for word in arguments.extra_args if word not in notebooks]
-    for name in ["root_dir", "notebook_dir"]:  # --notebook-dir, in its long forms
-        if name in arguments.config.ServerApp:
-            folder_words.append(str(arguments.config.ServerApp[name]))
-    if len(notebooks) > 1:
-        sys.exit(_("Name one lesson, not {notebooks}.", notebooks=notebooks))
-    if notebooks:
-        folder, notebook = find_notebook(notebooks[0], folder_words, ours.lang)
-    else:
-        folder = choose_folder(folder_words)
-        notebook = (subfolder(ours.lang) / lessons()[0].name).as_posix()
+    notebooks = [word for word in arguments.extra_args if LESSON.fullmatch(word)]
+    folders = [word for word in arguments.extra_args if word not in notebooks]
+    for name, value in arguments.config.ServerApp.items():
+        if name in ["root_dir", "notebook_dir"]:  # --notebook-dir, in its long forms
+            folders.append(str(value))
+    try:
+        (named,) = folders or [""]
+        (word,) = notebooks or ["00"]
+    except ValueError:
+        sys.exit(
+            _(
+                "Name one folder and one lesson at most, not {words}. If a name has a space, put "
+                "it in quotes.",
+                words=folders + notebooks,
+            )
+        )
+    path = Path(word).expanduser().resolve()
+    folder = choose_folder(named, path)
+    notebook = find_notebook(word, path, folder, ours.lang)
 
     try:
-        report = copy_lessons(folder, ours.lang)
+        copy_lessons(folder, ours.lang)
     except OSError as error:
         sys.exit(
             _(
@@ -151,7 +136,7 @@ def main() -> None:
                 error=error,
             )
         )
-    print(report, flush=True)
+    print(_("Your lessons are in {folder}", folder=folder / subfolder(ours.lang)))
     if ours.lang == "zh":
         from ..locale import fonts  # only here, since matplotlib is slow to import
 

@@ -1,11 +1,18 @@
-"""The link between page and kernel, tuned for sliders."""
+"""The link between page and kernel, tuned for widgets."""
 
 import asyncio
+import re
+from functools import cached_property
 from typing import Any
 
+from jupyter_client.session import DELIM
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
 BRIEF = 0.2  # seconds; a widget's move that ends sooner is not announced as "busy"
+# pip pairs ipywidgets 7.7 with the page's scripts for ipywidgets 8. Those can show its widgets,
+# but refuse any that asks for scripts of version 1.2.0 or 1.5.0. So each asks for any version.
+OLD_SCRIPTS = re.compile(rb'_module_version": ?"1\.[25]\.0"')
+ANY_SCRIPTS = b'_module_version": "*"'
 
 
 class WidgetConnection(ZMQChannelsWebsocketConnection):
@@ -15,9 +22,10 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
     icon. At sixty moves a second that costs more than drawing the lab.
     """
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self._held: dict[str, asyncio.TimerHandle] = {}  # each "busy", by the id of its move
+    @cached_property
+    def _held(self) -> dict[str, asyncio.TimerHandle]:
+        """Each "busy", by the id of its move."""
+        return {}
 
     def connect(self) -> Any:
         # Nagle's algorithm would hold every widget to 20 frames a second.
@@ -26,7 +34,10 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
-        move, state = self._state_of_move(outgoing_msg)
+        identities, (_signature, *parts) = self.session.feed_identities(outgoing_msg)
+        parts[3] = OLD_SCRIPTS.sub(ANY_SCRIPTS, parts[3])
+        outgoing_msg = [*identities, DELIM, self.session.sign(parts[:4]), *parts]
+        move, state = self._state_of_move(parts)
         if state == "busy":
             loop = asyncio.get_running_loop()
             self._held[move] = loop.call_later(BRIEF, send, stream, outgoing_msg)
@@ -40,10 +51,9 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
             busy.cancel()
         return super().disconnect()
 
-    def _state_of_move(self, message: list[Any]) -> tuple[str, str]:
+    def _state_of_move(self, parts: list[bytes]) -> tuple[str, str]:
         """The move's id and the kernel's state, if this is the status of a widget's move."""
-        _identities, parts = self.session.feed_identities(message)
-        header, request = map(self.session.unpack, parts[1:3])
+        header, request = map(self.session.unpack, parts[:2])
         if header["msg_type"] != "status" or request.get("msg_type") != "comm_msg":
             return "", ""
-        return request["msg_id"], self.session.unpack(parts[4])["execution_state"]
+        return request["msg_id"], self.session.unpack(parts[3])["execution_state"]

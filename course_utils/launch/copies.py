@@ -1,4 +1,4 @@
-"""The learner's folder: copies of the lessons, which are added to but never changed."""
+"""The learner's folder: copies of the lessons, which are renewed only until they are edited."""
 
 import hashlib
 import json
@@ -8,10 +8,12 @@ from pathlib import Path
 from .. import locale
 from ..locale import _
 
-DEFAULT_FOLDER = "my-lessons"
 EDITIONS = ".gradient-course.json"  # which edition each copy was made from
+# The editions in past releases, for copies that the folder's own record has lost track of.
+RELEASED = Path(__file__).with_name("released.txt").read_text("utf-8").split()
 NOTATION = "notation.md"  # one page for all languages, which every lesson links to
 NUMBERED = "[0-9][0-9]*_*.ipynb"  # 04_extreme_dataset, 04a_pca_from_scratch
+COPIED = [NUMBERED, f"answers/{NUMBERED}", "matplotlibrc", "answers/matplotlibrc", locale.MARKER]
 
 
 def originals() -> Path:
@@ -32,32 +34,26 @@ def lessons(language: str = locale.ENGLISH) -> list[Path]:
     return sorted((originals() / subfolder(language)).glob(NUMBERED))
 
 
-def answers(language: str = locale.ENGLISH) -> list[Path]:
-    return sorted((originals() / subfolder(language) / "answers").glob(NUMBERED))
+def shipped(language: str) -> dict[str, Path]:
+    """Every file that a learner gets, by its name in their folder."""
+    files = {NOTATION: originals() / NOTATION, "matplotlibrc": locale.HERE / "matplotlibrc"}
+    for pattern in COPIED:
+        for original in sorted((originals() / subfolder(language)).glob(pattern)):
+            files[original.relative_to(originals()).as_posix()] = original
+    return files
 
 
-def lessons_around(place: Path) -> Path | None:
-    """The folder of lessons that `place` is, or is inside."""
-    for folder in [place, *place.parents]:
-        if folder.name == DEFAULT_FOLDER or os.path.exists(folder / EDITIONS):
-            return folder
-    return None
-
-
-def usual_folder() -> Path:
-    """my-lessons, unless the learner is in their lessons already."""
-    here = Path.cwd()
-    around, below = lessons_around(here), here / DEFAULT_FOLDER
-    if around is None or (around != here and below.is_dir()):
-        return below
-    return around
-
-
-def edition(notebook: Path) -> str:
-    """A fingerprint of a notebook's text and code, but not of its outputs."""
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-    sources = ["".join(cell["source"]) for cell in cells]
-    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
+def edition(path: Path) -> str:
+    """A fingerprint of the text and code. Running a notebook adds outputs and may add an empty
+    cell, so those do not count. A file that cannot be read has an empty fingerprint."""
+    try:
+        text = path.read_text(encoding="utf-8")
+        if path.suffix == ".ipynb":
+            sources = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
+            text = json.dumps([source for source in sources if source])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -68,47 +64,41 @@ def write_whole(path: Path, content: bytes) -> None:
         with partial.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(file)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def add_settings(folder: Path, language: str) -> None:
-    """The files that give the notebooks in `folder` their fonts and their language."""
-    settings = {"matplotlibrc": (locale.HERE / "matplotlibrc").read_bytes()}
-    if language != locale.ENGLISH:
-        settings["answers/matplotlibrc"] = settings["matplotlibrc"]
-        settings[locale.MARKER] = f"{language}\n".encode()
-    for name, content in settings.items():
-        if not os.path.lexists(folder / name):
-            write_whole(folder / name, content)
+def set_aside(folder: Path, name: str) -> None:
+    """Move a file into earlier/, under a name that nothing there has."""
+    place, number = folder / "earlier" / name, 1
+    while os.path.lexists(place):
+        number += 1
+        place = place.with_stem(f"{Path(name).stem}-{number}")
+    place.parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).rename(place)
+    print(_("  moved the old, unedited {name} to earlier/", name=name))
 
 
-def copy_lessons(folder: Path, language: str = locale.ENGLISH) -> str:
-    """Add the lessons and worked answers that `folder` lacks, and report on them all."""
+def copy_lessons(folder: Path, language: str = locale.ENGLISH) -> None:
+    """Add what `folder` lacks, and renew what is old and unedited."""
     try:
-        editions = dict(json.loads((folder / EDITIONS).read_text(encoding="utf-8")))
+        editions = dict(json.loads((folder / EDITIONS).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         editions = {}
-    report = [_("Your lessons are in {folder}", folder=folder / subfolder(language))]
-    outdated = False
-    for original in lessons(language) + answers(language):
-        name = original.relative_to(originals()).as_posix()
-        newest = edition(original)
-        if not os.path.lexists(folder / name):
+    for name, original in shipped(language).items():
+        copy, newest = folder / name, edition(original)
+        theirs = edition(copy)
+        if theirs != newest and theirs in [editions.get(name), *RELEASED]:
+            set_aside(folder, name)
+        if not os.path.lexists(copy):
+            write_whole(copy, original.read_bytes())
+            print(_("  added {name}", name=name))
+        if edition(copy) == newest:
             editions[name] = newest
-            write_whole(folder / EDITIONS, json.dumps(editions, indent=1).encode())
-            write_whole(folder / name, original.read_bytes())
-            report.append(_("  added {name}", name=name))
-        elif editions.get(name, newest) == newest:
-            report.append(_("  kept  {name}", name=name))
-        else:
-            report.append(_("  kept  {name} (there is a newer version)", name=name))
-            outdated = True
-    if not os.path.lexists(folder / NOTATION):
-        write_whole(folder / NOTATION, (originals() / NOTATION).read_bytes())
-    add_settings(folder / subfolder(language), language)
-    if outdated:
-        report.append(_("To get a newer version, rename your copy and run this command again."))
-    return "\n".join(report)
+        elif editions.get(name, newest) != newest:
+            print(
+                _("  kept  {name} (for its newer version, rename it and run this again)", name=name)
+            )
+    write_whole(folder / EDITIONS, json.dumps(editions, indent=1).encode())
