@@ -6,17 +6,17 @@ dependencies:
   - python=3.13
   - anywidget>=0.9.18
   - babel>=2.17
-  - ipython>=9
-  - ipywidgets>=8.1
+  - ipython>=7.34
+  - ipywidgets>=7.7.1
   - jupyter_server>=2.15
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
-  - numpy>=2.2
+  - numpy>=2.1.3
   - openpyxl>=3.1.5
-  - pandas>=3
+  - pandas>=2.2.3
   - pillow>=11
-  - scikit-learn>=1.7
-  - traitlets>=5.14
+  - scikit-learn>=1.6.1
+  - traitlets>=5.7.1
   - hatchling
   - hypothesis
   - nbval

@@ -14,7 +14,7 @@ from ..scene.layout import Frame, Scene
 from ..scene.overlay import Shape
 from . import still
 from .panel import Panel
-from .sliders import reset_button
+from .sliders import Player, reset_button
 from .view import View
 
 
@@ -145,7 +145,7 @@ class BaseLab(Panel):
             return widgets.HBox([self.reset])
         self._rungs = self.scene.controls["iterations"].notches()
         last = len(self._rungs) - 1
-        self.play = widgets.Play(self._rung(), max=last, interval=120, show_repeat=False)
+        self.play = Player(value=self._rung(), max=last, interval=120, show_repeat=False)
         self.play.layout.width = "72px"
         self.play.observe(self._tick, "value")
         return widgets.HBox([self.play, self.reset])

@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 
 from .. import draw
 from ..locale import _
-from ..saving import OURS
+from ..saving import OURS, WIDGET
 
 
 class Notice(anywidget.AnyWidget):
@@ -30,6 +30,7 @@ class Panel(widgets.VBox):
     # For each cell of each browser tab: its latest run, and the panels that the run made.
     _made: ClassVar[dict[tuple[str, str], tuple[str, list["Panel"]]]] = {}
     picture, summary = b"", ""
+    _ipython_display_ = None  # ipywidgets 7 would display itself by this, without the picture
 
     def __init__(self, children: list[widgets.Widget]) -> None:
         super().__init__([Notice(), *children])
@@ -45,7 +46,8 @@ class Panel(widgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = draw.picture_bundle(self.picture, self.summary)
-        return super()._repr_mimebundle_(**kwargs) | data, metadata | {OURS: {}}
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {WIDGET: view} | data, metadata | {OURS: {}}
 
     def __repr__(self) -> str:
         return self.summary

@@ -6,11 +6,23 @@ from numbers import Real
 
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 
 from ..locale import _
 from ..scene.controls import Control, rung_control, step_count
 
 FINEST = 1e-6  # the browser's slider rounds to seven decimals
+
+
+class Player(widgets.Play):
+    """The page calls it `playing` in ipywidgets 8, and `_playing` in 7. This has both, as one."""
+
+    playing = traitlets.Bool().tag(sync=True)
+    _playing = traitlets.Bool().tag(sync=True)
+
+    @traitlets.observe("playing", "_playing")
+    def _agree(self, change: dict[str, bool]) -> None:
+        self.playing = self._playing = change["new"]
 
 
 def slider(value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
