@@ -12,7 +12,7 @@ def momentum_lab() -> live.ModelLab:
     valley, curve = figures.panels(4.2, 3.8)
     draw.plane(valley, title=_("Two runners, one eta"), xlabel=_("along"), ylabel=_("across"))
     valley.set(xlim=model.limits[0], ylim=model.limits[1])
-    figures.step_axis(curve, MOST, title=_("Who reaches the floor first?"), ylabel=_("loss"))
+    figures.step_axis(curve, MOST, title=_("Who reaches the bottom first?"), ylabel=_("loss"))
     curve.set(yscale="log", ylim=(FLOOR / 2, 1e3))
     figures.key(
         curve, 0.03, 0.16, {_("plain descent"): draw.ANSWER, _("with momentum"): draw.OTHER}

@@ -41,15 +41,15 @@ def noting_calls(record: LabRecord) -> Iterator[None]:
         sys.modules.pop(record.module, None)
 
 
-def model_for(record: LabRecord, call: LabCall, original: LabCall, words: dict[str, str]) -> Model:
+def model_for(record: LabRecord, call: LabCall, words: dict[str, str]) -> Model:
     """What went into the still picture cannot change, unless the page can draw that again.
 
     Data that are left out are the lesson's.
     """
     arguments = dict(record.arguments)
     for name, value in call.arguments.items():
-        if record.model is Loss or callable(original.arguments[name]):
+        if record.model is Loss or name == "gradient":
             arguments[name] = value
-        elif value is not None and not np.array_equal(value, original.arguments[name]):
+        elif value is not None and not np.array_equal(value, arguments[name]):
             raise Refusal(words["fixed_argument"].format(name=name))
     return record.model(**arguments)

@@ -42,7 +42,7 @@ class Lesson:
         self.defined: dict[str, dict[str, Any]] = {}
         self.checked: dict[str, dict[str, Feedback]] = {}
         self.labs: dict[str, LabState] = {}
-        self.originals: dict[str, tuple[LabCall, Model]] = {}  # of each lab that can be edited
+        self.originals: dict[str, Model] = {}  # of each lab that can be edited
 
     def answer(self, request: str) -> str:
         """JSON in, JSON out."""
@@ -57,8 +57,7 @@ class Lesson:
             with noting_calls(record):
                 call = self._execute(step, step.source)
             assert isinstance(call, LabCall)
-            model = model_for(record, call, call, self.words)
-            self.originals[step.cell] = call, model
+            model = self.originals[step.cell] = model_for(record, call, self.words)
         else:
             model = record.model(**record.arguments)
         lab = self.labs[step.cell] = LabState(model, record.scene, record.labels)
@@ -99,8 +98,7 @@ class Lesson:
             call = self._execute(step, source)
         if not isinstance(call, LabCall):
             raise Refusal(self.words["no_lab"].format(name=record.function))
-        original_call, original = self.originals[step.cell]
-        model = model_for(record, call, original_call, self.words)
+        original, model = self.originals[step.cell], model_for(record, call, self.words)
         scene, redrawn = replace(record.scene, controls=model.controls, handles=model.handles), {}
         if isinstance(model, Loss) and not landscape.same_picture(model, cast(Loss, original)):
             scene, redrawn["pictures"] = landscape.redraw(scene, model, self.words)

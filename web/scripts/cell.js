@@ -76,22 +76,23 @@ export class Cell {
   }
 
   // A result stands only beside the text that gave it. Hints and solutions stay, to type from.
+  // Returns whether an exercise's verdict has come or gone.
   #show() {
     const { printed = "", error = "", html = "" } = this.isCurrent ? this.result : {};
     const note = this.isCurrent ? "" : say("not_run");
     this.printed.textContent = printed;
     this.error.textContent = error;
-    if (this.lab) {
-      this.lab.cover(note || (error && this.key ? say("no_run") : ""));
-    } else if (note) {
-      if (this.shown === note) return;
+    if (this.lab) this.lab.cover(note || (error && this.key ? say("no_run") : ""));
+    if (this.lab || this.shown === (note || html)) return false;
+    if (note) {
       const help = this.output.querySelectorAll(".check-help");
       const line = add(this.output, "p", { className: "note", textContent: note });
       this.output.replaceChildren(line, ...help);
-    } else if (this.shown !== html) {
+    } else {
       this.output.innerHTML = html;
     }
     this.shown = note || html;
+    return true;
   }
 
   #addEditor(input, panel) {
@@ -103,8 +104,7 @@ export class Cell {
       onChange: () => {
         const kept = answers.save(this.key, this.text === this.source ? null : this.text);
         warning.textContent = kept ? "" : say("not_saved");
-        this.#show();
-        this.page.sumUp();
+        if (this.#show()) this.page.sumUp();
       },
     });
     answers.watch(this.key, () => {

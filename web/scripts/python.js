@@ -69,7 +69,7 @@ export class Python {
 
   #crashed(cause) {
     console.error(cause);
-    this.end(/^MemoryError/m.test(cause) ? "out_of_memory" : "crashed");
+    this.end(/MemoryError/.test(cause) ? "out_of_memory" : "crashed");
   }
 }
 
