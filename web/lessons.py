@@ -28,6 +28,8 @@ EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
 def kind_of(cell: NotebookNode) -> str:
     if cell.cell_type != "code":
         return "text"
+    if "draw.show(" in cell.source:
+        return "illustration"
     if EXERCISE.search(cell.source):
         return "exercise"
     call = last_call(cell.source)
@@ -35,8 +37,6 @@ def kind_of(cell: NotebookNode) -> str:
         return "lab"
     if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
-    if _is_folded(cell):
-        return "illustration"
     return "progress" if call == "progress" else "code"
 
 
@@ -57,7 +57,7 @@ class LessonPage:
         for cell, kind in zip(cells, kinds, strict=True):
             if kind not in ("text", "illustration") and recorder:
                 self._record(recorder, cell, kind)
-            if _is_folded(cell):
+            if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 cell.metadata.tags = ["hide-input"]
             if kind == "widget":
                 kept = [output for output in cell.outputs if not _stands_for_controls(output)]
@@ -149,10 +149,6 @@ class LessonPage:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
         return address
-
-
-def _is_folded(cell: NotebookNode) -> bool:
-    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
 def _stands_for_controls(output: NotebookNode) -> bool:
