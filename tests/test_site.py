@@ -155,7 +155,7 @@ def kernels_results(path):
         tries.append((cell.id, typed, cells[-1]))
 
     for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type != "code" or cell.metadata.get("jupyter"):
+        if cell.cell_type != "code" or "draw.show(" in cell.source:
             continue
         if CHECK.search(cell.source):
             for code in attempts(cell.source):
