@@ -12,7 +12,6 @@ dependencies:
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - numpy>=2.2
-  - openpyxl>=3.1.5
   - pandas>=3
   - pillow>=11
   - scikit-learn>=1.7
@@ -20,10 +19,12 @@ dependencies:
   - hatchling
   - hypothesis
   - nbval
+  - openpyxl
   - pytest
   - pytest-xdist
   - pip
   - pip:
       - jupyterlab-language-pack-zh-CN>=4.4
       - playwright
+      - python-calamine>=0.12
       - -e .

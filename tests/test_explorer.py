@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from sklearn import decomposition, linear_model
 from sklearn.datasets import load_diabetes
 from sklearn.model_selection import train_test_split
 
+from course_utils.estimators import LinearRegression
 from course_utils.labs.explorer import Explorer
 
 
@@ -69,13 +71,13 @@ def test_x_and_y_follow_the_choice():
 
 def test_it_says_what_is_wrong_and_recovers():
     explorer = explore(measurements(["a", "b", "c"]))
-    assert "a (1)" in explorer.report.value and "missing or infinite value: 1" in explorer.summary
+    assert "a (1)" in explorer.notes.value and "missing or infinite value: 1" in explorer.summary
     explorer.picker.path.value = "<b>nowhere.csv"
     assert "no file at" in explorer.refusal.value and "<b>" not in explorer.refusal.value
     assert not explorer.code and explorer.table.empty
     explorer.picker.path.value = f'"{Path("t.csv").absolute()}"'
     assert "R²" in explorer.summary and not explorer.refusal.value
-    assert not any("nowhere" in label for label, _ in explorer.picker.files.options)
+    assert not any("nowhere" in label for label in explorer.picker.files.options)
     explorer.picker.header.value = "two"
     assert "not 'two'" in explorer.summary
 
@@ -101,12 +103,81 @@ def test_keywords_show_in_the_controls_and_belong_to_their_file():
     assert explorer.table["x"][0] == 8.644
 
 
-def test_an_edited_file_is_read_again_and_keeps_its_choice():
+def shown(explorer, kind):
+    """The numbers of the lines that are shown as of this kind."""
+    return [int(line) for line in re.findall(rf'"{kind}"><th>(\d+)', explorer.preview.value)]
+
+
+def test_a_question_is_answered_beside_the_lines():
+    data = measurements(["a", "b"]).to_csv(index=False)
+    Path("t.csv").write_text(f"Survey\n\n{data}Total,1\nSource: us\n", "utf-8")
+    explorer = Explorer("t.csv")
+    assert "last=43" in explorer.refusal.value and "<td>Total</td>" in explorer.preview.value
+    explorer.picker.last.value = "43"
+    assert len(explorer.table) == 40 and not explorer.refusal.value
+    assert shown(explorer, "left-out") == [1, 44, 45] and shown(explorer, "names") == [3]
+    assert shown(explorer, "data") == [4, 5, 6, 41, 42, 43]
+    assert "last=43" in explorer.code
+
+
+def test_another_sheet_is_one_choice_away():
+    with pd.ExcelWriter("t.xlsx") as workbook:
+        measurements(["a", "b"]).to_excel(workbook, sheet_name="first", index=False)
+        measurements(["c", "d"]).to_excel(workbook, sheet_name="second", index=False)
+    explorer = Explorer("t.xlsx")
+    assert list(explorer.table) == ["a", "b"]
+    explorer.picker.sheet.value = "second"
+    assert "target d" in explorer.summary and "sheet='second'" in explorer.code
+
+
+@pytest.mark.parametrize("path", ["~Desktop/mydata.csv", "broken.xlsx", "x" * 300])
+def test_a_file_that_fails_leaves_nothing_of_the_last(path):
+    Path("broken.xlsx").write_bytes(b"PK\x03\x04")
     explorer = explore(measurements(["a", "b", "c"]))
-    explorer.target.value = "b"
-    measurements(["a", "b", "c"], rows=50).to_csv("t.csv", index=False)
-    explorer.picker.look_again()
-    assert len(explorer.table) == 50 and explorer.target.value == "b"
+    explorer.picker.path.value = path
+    explorer.scale.value = False
+    assert explorer.refusal.value and not explorer.preview.value and "R²" not in explorer.summary
+    with pytest.raises(ValueError, match="no result"):
+        _ = explorer.X
+
+
+def test_later_cells_get_the_file_as_it_now_is_and_the_choice_stays():
+    explorer = explore(measurements(["a", "b", "c", "d"]))
+    explorer.features.value, explorer.target.value = ["a", "d"], "b"
+    Path("t.csv").write_text("", "utf-8")
+    assert explorer.table.empty and "empty" in explorer.refusal.value
+    edited = measurements(["a", "b", "c", "d", "new"], rows=50)
+    edited.to_csv("t.csv", index=False)
+    np.testing.assert_allclose(explorer.X, edited[["a", "d"]][1:])
+    assert explorer.source == "t.csv: 49 rows, with the target b and the features a, d."
+    assert "Fitted on 36 rows" in explorer.summary and "new" in explorer.target.options
+
+
+def test_changing_its_table_changes_nothing_else():
+    explorer = explore(measurements(["a", "b"]))
+    explorer.table.drop(columns="a", inplace=True)
+    assert explorer.X.shape == (39, 1)
+
+
+def lesson_cell(word):
+    lesson = nbformat.read(Path(__file__).parents[1] / "notebooks/09_your_own_data.ipynb", 4)
+    return next(it.source for it in lesson.cells if it.cell_type == "code" and word in it.source)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rows", [9, 10, 11])
+def test_the_lesson_cross_validates_a_short_file(rows, capsys):
+    explorer = explore(measurements(["a", "b"], rows))
+    exec(
+        lesson_cell("cross_val_score"), {"explorer": explorer, "LinearRegression": LinearRegression}
+    )
+    printed = capsys.readouterr().out
+    assert printed.startswith(f"t.csv: {rows - 1} rows") and "nan" not in printed
+
+
+def test_after_a_restart_the_lessons_sliders_say_that_they_have_the_sample(capsys):
+    exec(lesson_cell("descent_lab"), {})
+    assert capsys.readouterr().out.startswith("diabetes.csv (sample): 442 rows")
 
 
 SHUFFLED = np.random.RandomState(0).permutation(40)
@@ -131,7 +202,7 @@ def test_a_row_number_or_id_is_no_feature_at_first(name, values, left_out):
     table.insert(0, name, values)
     explorer = explore(table)
     assert explorer.X.shape[1] == (1 if left_out else 2)
-    assert ("row number or an ID" in explorer.report.value) == left_out
+    assert ("row number or an ID" in explorer.notes.value) == left_out
     explorer.features.value = explorer.features.options
     assert explorer.X.shape[1] == 2
 
@@ -146,7 +217,7 @@ def check_the_code(explorer, capsys):
     kept, score = re.search(r"keeps (\S+) .* R² = (\S+)", explorer.summary).groups()
     assert capsys.readouterr().out.endswith(f"variance kept: {kept}\nheld-out R²: {score}\n")
     np.testing.assert_array_equal(names["X"], explorer.X)
-    assert len(explorer.code.splitlines()) <= 20 and len(explorer.code) < 1100
+    assert len(explorer.code.splitlines()) <= 20 and len(explorer.code) < 1200
 
 
 def test_the_samples_code_gives_the_labs_numbers(capsys):
@@ -172,20 +243,15 @@ def test_the_code_copes_with_an_awkward_file(capsys):
 
 def test_a_very_wide_table_is_cut_short_and_so_is_its_code(capsys):
     explorer = explore(measurements([f"gene{j}" for j in range(2500)], rows=12))
-    assert "Only the first 2,000" in explorer.report.value
+    assert "Only the first 2,000" in explorer.notes.value
     check_the_code(explorer, capsys)
 
 
 def test_column_names_stay_text():
     explorer = explore(measurements(["<b>", "$x$", r"$\oops{$"]))
     assert "R²" in explorer.summary
-    assert "&lt;b&gt;" in explorer.report.value and "<b>" not in explorer.report.value
-
-
-def test_closed_controls_let_go_of_the_table():
-    explorer = Explorer()
-    explorer.controls.close()
-    assert explorer.table.empty
+    for html in (explorer.notes.value, explorer.preview.value):
+        assert "&lt;b&gt;" in html and "<b>" not in html
 
 
 @pytest.mark.filterwarnings("error:Glyph")

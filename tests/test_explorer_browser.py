@@ -39,7 +39,8 @@ class Lab:
         self.reading = self.area.locator("p.mathjax_ignore")
         self.notes = self.area.locator(".explorer-notes")
         self.refusal = self.area.get_by_role("alert")
-        expect(self.notes).to_contain_text("diabetes.csv")
+        self.names = self.area.locator(".explorer-preview .names td")
+        expect(self.reading).to_contain_text("diabetes.csv")
 
     def control(self, label):
         return self.area.get_by_label(label, exact=True)
@@ -49,8 +50,7 @@ class Lab:
         self.control(label).press("Enter")
 
     def pick(self, name):
-        self.page.mouse.move(0, 0)
-        self.control("file").hover()
+        self.area.get_by_role("button", name="Read again").click()
         self.control("file").get_by_role("option", name=name, exact=True).click()
 
     def upload(self, file, overwrite=False):
@@ -125,11 +125,11 @@ def test_every_request_reads_afresh(lab, folder, tmp_path):
     elsewhere, uploaded = tmp_path / "b.csv", tmp_path / "a.csv"
     measurements(20).to_csv(uploaded, index=False)
     lab.upload(uploaded)
-    expect(lab.notes).to_contain_text("a.csv. Rows: 20.")
+    expect(lab.notes).to_contain_text("Rows: 20.")
     for rows in (30, 31):
         measurements(rows).to_csv(elsewhere, index=False)
         lab.type("or a path", elsewhere)
-        expect(lab.notes).to_contain_text(f"b.csv. Rows: {rows}.")
+        expect(lab.notes).to_contain_text(f"Rows: {rows}.")
         expect(lab.control("or a path")).to_have_value("")
     for rows in (24, 28):  # the second time, the file is already the chosen one
         measurements(rows).to_csv(uploaded, index=False)
@@ -137,7 +137,7 @@ def test_every_request_reads_afresh(lab, folder, tmp_path):
         expect(lab.reading).to_contain_text(f"Fitted on {rows * 3 // 4} rows")
     measurements(40).to_csv(folder / "a.csv", index=False)
     lab.area.get_by_role("button", name="Read again").click()
-    expect(lab.notes).to_contain_text("a.csv. Rows: 40.")
+    expect(lab.notes).to_contain_text("Rows: 40.")
 
 
 def test_settings_are_on_the_screen_and_belong_to_one_file(lab, folder):
@@ -150,13 +150,25 @@ def test_settings_are_on_the_screen_and_belong_to_one_file(lab, folder):
     lab.control("sep").select_option(label="semicolon ;")
     lab.type("header", 2)
     lab.type("encoding", "cp1253")
-    expect(lab.area.locator("th")).to_have_text(["α", "β", "γ"])
-    expect(lab.area.locator("td").first).to_have_text("2.1")
+    expect(lab.names).to_have_text(["α", "β", "γ"])
+    expect(lab.area.locator(".left-out td")).to_have_text(["1", "2", "3"])
 
     lab.pick("second.csv")
-    expect(lab.area.locator("td").first).to_have_text("8.644")
+    expect(lab.area.locator(".data td").first).to_have_text("8.644")
     for label, blank in [("header", ""), ("encoding", ""), ("decimal", re.compile("work"))]:
         expect(lab.control(label)).to_have_value(blank)
+
+
+def test_a_question_takes_one_move_and_no_note_is_hidden(lab, folder):
+    table = measurements(40).assign(**{f"price {j}": "$5" for j in range(12)})
+    (folder / "class.csv").write_text(table.to_csv(index=False) + "Total,1,2\n", "utf-8")
+    lab.pick("class.csv")
+    expect(lab.refusal).to_contain_text("last=41")
+    lab.control("last").click()
+    lab.page.keyboard.type("41\n")
+    expect(lab.area.locator(".left-out")).to_have_text("42Total12")
+    expect(lab.notes).to_contain_text("'price 11' was read as numbers")
+    assert lab.notes.evaluate("notes => notes.scrollHeight <= notes.clientHeight")
 
 
 def test_keys_stay_in_the_lists(lab):
@@ -221,7 +233,7 @@ def test_a_large_upload_arrives(lab, tmp_path):
     big = tmp_path / "big.csv"  # 12 MB, which is more than a widget's message may hold
     big.write_text("a,b\n" + "1.000001,2.000001\n3.5,4\n" * 500_000, "utf-8")
     lab.upload(big)
-    expect(lab.notes).to_contain_text("big.csv. Rows: 1,000,000.")
+    expect(lab.notes).to_contain_text("Rows: 1,000,000.")
 
 
 def test_names_stay_text(lab, tmp_path):
@@ -230,7 +242,7 @@ def test_names_stay_text(lab, tmp_path):
     lab.upload(tmp_path / "表.csv")
     expect(lab.reading).to_contain_text("表.csv, with the target $x$ <b>y.")
     expect(lab.reading).to_contain_text("R² = 1.00")
-    expect(lab.area.locator("th")).to_have_text(["<b>身高</b>", "体重", "$x$ <b>y"])
+    expect(lab.names).to_have_text(["<b>身高</b>", "体重", "$x$ <b>y"])
     # Once mathematics further down has been set, any in the lab would have been too.
     output = browser.scroll_to_cell(lab.page, 1)
     lab.page.locator(".jp-Cell .cm-content").last.click()

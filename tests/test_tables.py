@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import statistics
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -14,12 +16,13 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from course_utils.tables import read_table
-from course_utils.tables.text import LIMIT_MB
+from course_utils.tables.grid import LIMIT_MB
 
 CLEAN = "city,height,count\nOslo,1.5,10\nLima,-2.25,20\nPune,3.75,30\nKobe,4.5,40\n"
 TABLE = pd.read_csv(io.StringIO(CLEAN))
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 NAN = np.nan
+WORKBOOKS = Path(__file__).with_name("workbooks")
 PAST_THE_HEAD = 400  # rows
 reuses_its_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -63,23 +66,31 @@ SAVED_AS = {
     "CRLF": (CLEAN.replace("\n", "\r\n"), ""),
     "CR": (CLEAN.replace("\n", "\r"), ""),
     "blank lines": (CLEAN.replace("\n", "\n\n"), ""),
-    "empty row": (CLEAN.replace("Pune", ",,\nPune"), "Empty rows left out: 1."),
-    "empty first row": (CLEAN.replace("Oslo", '"","",""\nOslo'), "Empty rows left out: 1."),
-    "empty last column": (CLEAN.replace("\n", ",\n"), "Empty columns left out: 1."),
-    "empty first column": (re.sub("(?m)^(?=.)", ",", CLEAN), "Empty columns left out: 1."),
-    "separator after data only": (CLEAN.replace("0\n", "0,\n"), "Empty columns left out: 1."),
-    "separator after names only": (CLEAN.replace("t\nO", "t,\nO"), "Empty columns left out: 1."),
+    "empty row": (CLEAN.replace("Pune", ",,\nPune"), ""),
+    "empty first row": (CLEAN.replace("Oslo", '"","",""\nOslo'), ""),
+    "empty last column": (CLEAN.replace("\n", ",\n"), ""),
+    "empty first column": (re.sub("(?m)^(?=.)", ",", CLEAN), ""),
+    "separator after data only": (CLEAN.replace("0\n", "0,\n"), ""),
+    "separator after names only": (CLEAN.replace("t\nO", "t,\nO"), ""),
     "padded": (CLEAN.replace(",", " , "), ""),
     "title": ("Heights, 2024\n\n" + EUROPEAN, "line 1, above the table: 'Heights, 2024'"),
     "padded title": ("Survey,,\n" + CLEAN, "'Survey'"),
     "title set apart": ("Survey,of,heights\n\n" + CLEAN, "'Survey, of, heights'"),
+    "title as wide as the table": ("Heights, counts, and cities\n" + CLEAN, "line 1, above"),
+    "comments": ("# Exported: 2024\n# By: us\n" + CLEAN, "lines 1 to 2, above"),
+    "padded details": ("Year,2024,\n" + CLEAN, "line 1, above"),
+    "groups above the names": ("Place,Measured,\n" + CLEAN, "line 1, above"),
+    "details as wide as the table": ("班级：,三班,日期：\n" + CLEAN, "line 1, above"),
+    "a unit for every column": (CLEAN.replace("count\n", "count\nname,m,(all)\n"), "between"),
+    "footnote with a year": (CLEAN + "From our own survey, 2024\n", "line 6, below"),
+    "scattered words": (CLEAN + ",see,\nour,,\n,,own\nlong,,notes\n", "lines 6 to 9, below"),
     "title over blanks": ("A survey, in 2024\n" + CLEAN.replace(",", " "), "line 1, above"),
-    "footnotes": (CLEAN + "\nSource: a survey, 2024\n* estimated\n", "line 8, below"),
+    "footnotes": (CLEAN + "\nSource: a survey, 2024\n* estimated\n", "lines 7 to 8, below"),
     "padded footnote": (CLEAN + "Measured by the pupils themselves,,\n", "line 6, below"),
     "footnote of two lines": (CLEAN + '"Note: a\nsurvey",,\n', "line 6, below"),
-    "units": (CLEAN.replace("count\n", "count\n,cm,people\n"), "units"),
-    "dashes for units": (CLEAN.replace("count\n", "count\n,-,-\n"), "units"),
-    "one unit": (CLEAN.replace("count\n", "count\n,cm,\n"), "units"),
+    "units": (CLEAN.replace("count\n", "count\n,cm,people\n"), "line 2, between"),
+    "dashes for units": (CLEAN.replace("count\n", "count\n,-,-\n"), "line 2, between"),
+    "one unit": (CLEAN.replace("count\n", "count\n,cm,\n"), "line 2, between"),
 }
 
 
@@ -111,12 +122,17 @@ KINDS = {
     "a line break in a cell": (
         'id,c\n1,"ok\n"\n2,"a, b"\n3,z\n',
         {"id": [1, 2, 3], "c": ["ok", "a, b", "z"]},
-        "",
+        "line 2 opens a cell that spans lines",
     ),
     "an empty row in a cell": (
         'id,c\n1,"a\n,\nb"\n2,z\n',
         {"id": [1, 2], "c": ["a\n,\nb", "z"]},
-        "",
+        "line 2 opens a cell that spans lines",
+    ),
+    "ditto marks": (
+        'name,class,score\nA,x,1\nB,",2\nC,",5\nD,y,4\n',
+        {"name": ["A", "B", "D"], "class": ["x", ",2\nC,", "y"], "score": [1, 5, 4]},
+        "line 3 opens a cell that spans lines",
     ),
     "an index beside text": (
         ",name,city\n0,Ann,Rome\n1,Bob,Oslo\n",
@@ -129,8 +145,8 @@ KINDS = {
         "",
     ),
     "pandas' own names, no index": (
-        "0,1\n1.5,2.5\n3.5,4.0\n",
-        {"0": [1.5, 3.5], "1": [2.5, 4]},
+        "0,1,2,3\n1.5,2.5,3.5,4.5\n",
+        {"0": [1.5], "1": [2.5], "2": [3.5], "3": [4.5]},
         "",
     ),
     "data that begin 0, 1": ("0,1\n1,5\n", {"column 1": [0, 1], "column 2": [1, 5]}, UNNAMED),
@@ -144,6 +160,44 @@ KINDS = {
         {"city": ["Oslo", "Lima"], "2020": [5, 6], "2021": [7, 9]},
         "",
     ),
+    "uneven years as names": (
+        "Country,1990,2000,2010,2015\nA,1,2,3,4\nB,5,6,7,2000\n",
+        {"Country": ["A", "B"], "1990": [1, 5], "2000": [2, 6], "2010": [3, 7], "2015": [4, 2000]},
+        "",
+    ),
+    "years and a word as names": (
+        "2020,2021,both\n5,7,12\n",
+        {"2020": [5], "2021": [7], "both": [12]},
+        "",
+    ),
+    "years with no names": (
+        "1990,1995\n1961,2003\n",
+        {"column 1": [1990, 1961], "column 2": [1995, 2003]},
+        UNNAMED,
+    ),
+    "a title and no names": (
+        "Results of our 2024 survey\n1.5 2\n3.5 4\n",
+        {"column 1": [1.5, 3.5], "column 2": [2, 4]},
+        "line 1, above",
+    ),
+    "a first row of words": (
+        "name,a,b\nAnn,absent,absent\nBob,1,2\nCy,3,5\n",
+        {"name": ["Bob", "Cy"], "a": [1, 3], "b": [2, 5]},
+        "line 2, between the names and the numbers: 'Ann, absent, absent'",
+    ),
+    "a first row of gaps": ("a,b\nx,NA\ny,2\n", {"a": ["x", "y"], "b": [NAN, 2]}, ""),
+    "sums worked out beside the table": (
+        "x,y,,,,\n1,2.2,,,,\n2,4.1,,mean,sd,n\n3,5.9,,5.05,2.5,4\n4,8,,,,\n",
+        {
+            "x": [1, 2, 3, 4],
+            "y": [2.2, 4.1, 5.9, 8],
+            "column 4": [None, "mean", "5.05", None],
+            "column 5": [None, "sd", "2.5", None],
+            "column 6": [None, "n", "4", None],
+        },
+        "'mean' in line 3",
+    ),
+    "a named column with nothing in it": ("a,b\n1,\n", {"a": [1], "b": [NAN]}, "'b' is empty"),
     "years as data": (
         "from,to\n2020,2021\n5,7\n",
         {"from": [2020, 5], "to": [2021, 7]},
@@ -162,8 +216,8 @@ KINDS = {
     "only missing marks": ("a,n\nNone,1\n-,2\n", {"a": ["None", "-"], "n": [1, 2]}, ""),
     "long IDs and a gap": (
         "id,n\n110101199003071234,1\n,2\n110101199003071235,4\n",
-        {"id": pd.array([110101199003071234, None, 110101199003071235]), "n": [1, 2, 4]},
-        "",
+        {"id": ["110101199003071234", None, "110101199003071235"], "n": [1, 2, 4]},
+        "looks like a code",
     ),
     "longer IDs": (
         "id,n\n12345678901234567890,1\n5,2\n",
@@ -178,17 +232,11 @@ KINDS = {
     "a comma beside points": (
         'a,b\n"1,2",1.75\n"3,4",1.5\n',
         {"a": ["1,2", "3,4"], "b": [1.75, 1.5]},
-        "'1,2' in data row 1 is a number only with decimal=\",\"",
-    ),
-    "a point beside commas": (
-        "price;lat\n1,5;48.137\n",
-        {"price": [1.5], "lat": ["48.137"]},
-        "'48.137', the mark may separate thousands or decimals",
+        "'1,2' in line 2 is no number with decimal=\".\"",
     ),
     "wide digits and a gap": ("a,b\n１２,1\n?,2\n", {"a": [12, NAN], "b": [1, 2]}, ""),
     "English thousands": ('a,b\n"1,234",1.75\n987,2\n', {"a": [1234, 987], "b": [1.75, 2]}, ""),
     "German thousands": ("a;b\n1.234,5;1\n2.000;2\n", {"a": [1234.5, 2000], "b": [1, 2]}, ""),
-    "whole German thousands": ("a;b\n1,5;12\n2;1.500\n", {"a": [1.5, 2], "b": [12, 1500]}, ""),
     "a title over two columns": ("# Survey\nx,y\n1,2\n", {"x": [1], "y": [2]}, "line 1, above"),
     "a title over text": ("Survey\nx,y\na,b\n", {"x": ["a"], "y": ["b"]}, "line 1, above"),
     "French and Swiss thousands": (
@@ -196,12 +244,24 @@ KINDS = {
         {"a": [1234.5, 2000], "b": [1000, 2]},
         "",
     ),
-    "percentages": ("a,b\n5%,1\n7%,2\n", {"a": ["5%", "7%"], "b": [1, 2]}, "'5%' in data row 1"),
-    "a slip": ("a,b\nx,1\ny,3.7o\n", {"a": ["x", "y"], "b": ["1", "3.7o"]}, "'3.7o' in data row 2"),
+    "percentages": ("a,b\n4.5%,1\n7 %,2\n", {"a": [4.5, 7], "b": [1, 2]}, "without its %"),
+    "dollars": ('a,b\n"$250,000",1\n-$5,2\n', {"a": [250_000, -5], "b": [1, 2]}, "without its $"),
+    "euros": ("a;b\n1.234,5 €;1\n:;2\n", {"a": [1234.5, NAN], "b": [1, 2]}, "without its €"),
+    "two units": ("a,b\n5%,1\n0.07,2\n", {"a": ["5%", "0.07"], "b": [1, 2]}, "'0.07' in line 3"),
+    "a slip": (
+        "a,b\nx,1\ny,3.7o\nz,2\n",
+        {"a": ["x", "y", "z"], "b": ["1", "3.7o", "2"]},
+        "'3.7o' in line 3 is not a number",
+    ),
     "a last row of gaps": (
-        "a,b,c\nx,1,2\ny,,\n",
+        "a,b,c\nx,1,2\ny,NA,\n",
         {"a": ["x", "y"], "b": [1, NAN], "c": [2, NAN]},
         "",
+    ),
+    "a last row with only a name": (
+        "a,b\nx,1\nAnn Marie de la Cruz,\n",
+        {"a": ["x"], "b": [1]},
+        "line 3, below the last numbers",
     ),
     "a long last label": (
         "film,kind,mark\nUp,comedy,8\nGone with the Wind,drama,\n",
@@ -212,7 +272,7 @@ KINDS = {
     "a short row": (
         "a,b,c\n1,2,3\n4,5\n7,8,9\n",
         {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, NAN, 9]},
-        "Line 3 is the first with too few cells",
+        "Too few cells in line 3",
     ),
 }
 
@@ -227,11 +287,10 @@ def test_each_kind_of_file_gives_its_values(read, kind):
     ("usual", "late", "value", "note"),
     [
         ("7,1", "01234,1", "01234", "code"),
-        ("7,1", "110101199003071234,1\n,1", 110101199003071234, ""),
+        ("7,1", "110101199003071234,1\n,1", "110101199003071234", "code"),
         ("7;1", "1,5;1", 1.5, ""),
-        ("7;1", "1.234;1,5", "1.234", "thousands or decimals"),
-        ('"1,234.5",1', '"1,2",1', "1,2", "only with"),
-        ("7.5,1", "oops,1", "oops", "data row 401"),
+        ('"1,234.5",1', '"1,2",1', "1,2", "no number with"),
+        ("7.5,1", "oops,1", "oops", "line 402"),
         ("NA,1", "2.5,1", 2.5, ""),
         ("7.5,1", " ?   ,1\n2.5,1", NAN, ""),
     ],
@@ -244,7 +303,7 @@ def test_a_cell_far_from_both_ends_counts_too(read, usual, late, value, note):
     assert note in notes(table) and bool(note) == bool(notes(table))
 
 
-@pytest.mark.parametrize("mark", ["NA", "?", "***", "", " ", " ? ", "None", "-", "#N/A"])
+@pytest.mark.parametrize("mark", ["NA", "?", "***", "", " ", " ? ", "None", "-", "#N/A", ":"])
 def test_a_missing_value_keeps_its_column_numeric(read, mark):
     check(read(CLEAN.replace("-2.25", mark)), TABLE.replace(-2.25, NAN))
 
@@ -259,6 +318,8 @@ def test_the_keywords_are_obeyed(read):
     assert list(read("1,2\n3,4\n5,7\n", header=1)) == ["1", "2"]
     assert read("a,b\n1,2\n", header=0).to_numpy().tolist() == [["a", "b"], ["1", "2"]]
     check(read("x,y\n\na,b\n1,2\n", header=3), {"a": [1], "b": [2]}, "line 1, above")
+    check(read("a,b\n1,2\n3,4\n", last=2), {"a": [1], "b": [2]}, "line 3, below")
+    assert len(read(SALES + "Total,70,829.6\nSource: us\n", last=7)) == 6
     check(read("a:b\n1:2\n", sep=":"), {"a": [1], "b": [2]})
     check(read("a b\nx,1  y,2\n", sep=r"\s+"), {"a": ["x,1"], "b": ["y,2"]})
     check(read("α,β\n1,2\n".encode("cp1253"), encoding="cp1253"), {"α": [1], "β": [2]})
@@ -276,6 +337,8 @@ def test_a_doubtful_mark_is_asked_about(read):
     assert read(content + "3,5;4\n")["a"].tolist() == [1.234, 2.5, 3.5]
     with pytest.raises(ValueError, match="1.234.*decimal="):
         read(content.replace(",", "."))
+    with pytest.raises(ValueError, match="'48.137' in line 2.*decimal="):
+        read("price;lat\n1,5;48.137\n")
 
 
 def test_one_number_or_two_is_asked_about(read):
@@ -315,33 +378,51 @@ def test_the_encoding_may_show_only_at_the_end(read):
 
 
 SALES = "shop,sold,income\nA,12,130.25\nB,31,377.5\nC,7,81.75\nD,20,240.1\n"
+MORE_SALES = SALES + "E,5,70.4\n"
 
 
 @pytest.mark.parametrize(
-    "ending",
+    ("data", "ending"),
     [
-        "Grand Total,70,829.6\n",
-        ",70,829.60\n",
-        "Yhteensä,70,829.6\n",
-        "E,70,829.61\n",
-        ",,\nTotal,,829.6\nSource: the tills\n",
-        "Average,17.5,207.4\n",
-        "Total,70,829.6\nMean,17.5,207.4\n",
+        (SALES, "Grand Total,70,829.6\n"),
+        (SALES, ",,\nTotal,,829.6\nSource: the tills\n"),
+        (SALES, "Average per shop,17.5,207.4\n"),
+        (SALES, "Total,70,829.6\nMean,17.5,207.4\n"),
+        (MORE_SALES, ",75,900.00\n"),
+        (MORE_SALES, "Yhteensä,75,900.01\n"),
+        ("year,sold\n2020,120\n2021,315\n2023,77\n", "Total,512\n"),
     ],
 )
-def test_a_row_of_sums_is_left_out(read, ending):
-    check(read(SALES + ending), pd.read_csv(io.StringIO(SALES)), "sums up the others")
+def test_a_plain_row_of_sums_is_left_out(read, data, ending):
+    check(read(data + ending), pd.read_csv(io.StringIO(data)), "below the last numbers")
 
 
-def test_a_label_among_numbers_goes_with_its_sums(read):
-    table = read("year,sold,rate\n2020,120,0.5\n2021,315,0.25\n2023,77,0.5\nTotal,512,0.4\n")
-    columns = {"year": [2020, 2021, 2023], "sold": [120, 315, 77], "rate": [0.5, 0.25, 0.5]}
-    check(table, columns, "Left out line 5")
+@reuses_its_file
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(
+        [
+            {"Total": sum, "Average": statistics.mean, "Highest": max},
+            {"Mean": statistics.mean, "SD": statistics.stdev},
+            {"合计": sum, "均值": statistics.mean},
+            {"Min": min, "Median": statistics.median, "Variance": statistics.variance, "n": len},
+        ]
+    ),
+)
+def test_a_class_is_read_without_its_statistics(read, seed, closing):
+    marks = np.random.default_rng(seed).integers(30, 100, (2, 40)).tolist()
+    pupils = {"name": [f"pupil {i}" for i in range(40)], "maths": marks[0], "art": marks[1]}
+    text = pd.DataFrame(pupils).to_csv(index=False)
+    for label, statistic in closing.items():
+        text += f"{label},{statistic(marks[0]):.1f},{statistic(marks[1]):.2f}\n"
+    check(read(text), pupils, "Left out lines 42 to")
 
 
 @pytest.mark.parametrize(
     "content",
     [
+        "mass,ext\n100,2.4\n200,4.9\n300,7.3\n",
+        "n,t\n1,0.5\n2,1.1\n4,2.0\n8,4.1\n16,7.7\n",
         "x\n1\n2\n3\n",
         "x,y,z,w\n1,2,10,0.5\n2,4,20,1\n3,6,30,1.5\n",
         "x\n1\n2\n3\n6\n",
@@ -351,24 +432,71 @@ def test_a_label_among_numbers_goes_with_its_sums(read):
         "x\n1\n" + "".join(f"{2**n}\n" for n in range(12)),
         "x\n" + "".join(f"{2**n}\n" for n in range(20)),
         "x,y,z\n" + "1,5,2\n" * 12 + "12,0,0\n",
-        SALES + "Total,15,190.5\n",
         SALES + "E,17.5,207.4\n",
+        SALES + "Max,15,190.5\n",
+        SALES + "Mean Girls,15,190.5\n",
+        "grade,x\npoor,1\nfair,4\naverage,9\ngood,2\n",
+        "grade,x\naverage,1\ngood,3\naverage,2\n",
     ],
 )
 def test_a_row_of_data_is_not_lost_to_a_coincidence(read, content):
-    assert_frame_equal(read(content), pd.read_csv(io.StringIO(content)))
+    check(read(content), pd.read_csv(io.StringIO(content)))
 
 
-def test_one_summed_column_among_rates_needs_a_label_or_a_blank(read):
-    data = "shop,income,a,b\nA,130.25,0.5,7\nB,377.5,0.25,9\nC,81.75,0.5,8\n"
-    for label in ("Total", ""):
-        check(read(f"{data}{label},589.5,0.4,8\n"), pd.read_csv(io.StringIO(data)), "Left out")
-    assert "Kept line 5" in notes(read(f"{data}D,589.5,0.4,8\n"))
+DETAILS = "".join(f"{key},{value}\n" for key, value in zip("abcdefgh", "1x23y456", strict=True))
+POINTS = "t,v\n0,1.5\n1,2.5\n2,2.75\n3,4\n"
+QUESTIONS = {  # the file, a line that is quoted, and how many rows each answer gives
+    "a total that is wrong": (SALES + "Total,15,190.5\n", "Total, 15", {"last=5": 4, "last=6": 5}),
+    "more under a total": (
+        SALES + "Total,70,829.6\nTarget,80,900\n",
+        "Target, 80",
+        {"last=5": 4, "last=7": 6},
+    ),
+    "a sum of few, unnamed": (SALES + ",70,829.6\n", "70, 829.6", {"last=5": 4, "last=6": 5}),
+    "a sum beside a rate": (MORE_SALES + "Kaikki,75,12\n", "Kaikki", {"last=6": 5, "last=7": 6}),
+    "a result under the data": (POINTS + "slope,0.8\n", "slope, 0.8", {"last=5": 4, "last=6": 5}),
+    "a first point like pandas' names": (
+        "0,1\n0.5,1.6\n1.0,2.7\n",
+        "0, 1",
+        {"header=1": 2, "header=0": 3},
+    ),
+    "a first row like years": (
+        "A,1850,1990\nB,700,820\nC,950,3100\n",
+        "A, 1850, 1990",
+        {"header=1": 2, "header=0": 3},
+    ),
+    "years under merged names": (
+        "Region,Population,,GDP,\n,2020,2021,2020,2021\nN,5,6,70,80\nS,7,8,60,65\n",
+        "2020, 2021",
+        {"header=1": 3, "header=2": 2, "header=0": 3},
+    ),
+    "details above the names": (
+        "Class,3B,Teacher\n" + CLEAN,
+        "city, height, count",
+        {"header=1": 4, "header=2": 4, "header=0": 6},
+    ),
+    "keys and values above two columns": (
+        DETAILS + POINTS,
+        "t, v",
+        {"header=2": 11, "header=5": 8, "header=9": 4, "header=0": 13},
+    ),
+    "a detail that passes for data": (
+        "Year,2024\nname,mark\nA,1\nB,4\n",
+        "name, mark",
+        {"header=2": 2, "header=0": 4},
+    ),
+}
 
 
-def test_a_doubtful_last_row_is_kept_with_a_note(read):
-    assert "Kept line 6" in notes(read(SALES + "Total,15,190.5\n"))
-    assert "Kept line 5" in notes(read("x\n2\n3\n4\n9\n"))
+@pytest.mark.parametrize("doubt", QUESTIONS)
+def test_a_doubt_is_asked_about_and_each_answer_is_obeyed(read, doubt):
+    content, quote, answers = QUESTIONS[doubt]
+    with pytest.raises(ValueError, match=quote) as question:
+        read(content)
+    assert re.findall(r"\w+=\d+", str(question.value)) == list(answers)
+    for answer, rows in answers.items():
+        keyword, line = answer.split("=")
+        assert len(read(content, **{keyword: int(line)})) == rows
 
 
 def test_small_random_tables_keep_their_last_rows(read):
@@ -405,6 +533,9 @@ def test_sums_are_found_though_the_cells_were_rounded(read, seed, places):
         (CLEAN, {"encoding": "uft-8"}, "'uft-8' is not a known encoding"),
         ("año\n1\n".encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
         (CLEAN, {"header": 9}, "header=9"),
+        (CLEAN, {"last": 1}, "no rows"),
+        (CLEAN, {"last": -1}, "last=-1"),
+        (CLEAN, {"last": "4"}, "last='4'"),
         (CLEAN, {"sep": "::"}, "sep must be"),
         (CLEAN, {"decimal": ";"}, "decimal must be"),
     ],
@@ -422,6 +553,8 @@ def test_very_wide_tables_and_very_long_cells(read):
 
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="no file at"):
+        read_table("~Desktop/mydata.csv")
     with pytest.raises(ValueError, match="no file at"):
         read_table(tmp_path / "big.csv")
     with (tmp_path / "big.csv").open("wb") as file:
@@ -443,12 +576,89 @@ def test_a_workbook_is_just_another_grid(tmp_path):
         "code": ["007", "012", "100", "101"],
         "income": [1.234, NAN, 64.804, 7.5],
     }
-    check(table, columns, "Read only the sheet 'sales'")
+    check(table, columns, "Read the sheet 'sales'")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_what_libreoffice_writes_is_read(suffix):
+    """A hidden sheet and a cover, and then a titled table with formats, formulas and totals."""
+    path, i = WORKBOOKS / f"sales.{suffix}", np.arange(1, 7)
+    table = read_table(path)
+    assert table["day"].tolist() == [f"2024-01-0{day + 1}" for day in i]
+    expected = {
+        "n": i**2 + 3,
+        "share": 0.045 * i,
+        "price": 1000 + 1.234 * i,
+        "twice": 2 * (i**2 + 3),
+        "err": [-1, NAN, 1, 1 / 2, 1 / 3, 1 / 4],
+    }
+    assert_frame_equal(table[list(expected)], pd.DataFrame(expected), rtol=1e-12)
+    assert "'Data'. For another, set sheet to one of ['secret', 'Cover']" in notes(table)
+    assert "lines 11 to 12, below" in notes(table)
+    assert len(read_table(path, header=4, last=7)) == 3
+    check(read_table(path, sheet="secret"), {"a": [1], "b": [2]}, "'secret'")
+    with pytest.raises(ValueError, match="one of .*'Data'.*not 'data'"):
+        read_table(path, sheet="data")
+
+
+def rewritten(folder, change):
+    """The workbook, with `change` made to the XML of each of its parts."""
+    with (
+        zipfile.ZipFile(WORKBOOKS / "sales.xlsx") as old,
+        zipfile.ZipFile(folder / "t.xlsx", "w") as new,
+    ):
+        parts = {name: old.read(name).decode() for name in old.namelist()}
+        assert any(change(xml) != xml for xml in parts.values())
+        for name, xml in parts.items():
+            new.writestr(name, change(xml))
+    return folder / "t.xlsx"
+
+
+def with_empty_fills(xml):
+    return re.sub("<fill>.*?</fill>", "<fill/>", xml)
+
+
+def in_strict_open_xml(xml):
+    usual = r"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+    return re.sub(usual, r"purl.oclc.org/ooxml/\1", xml)
+
+
+@pytest.mark.parametrize("change", [with_empty_fills, in_strict_open_xml])
+def test_other_programs_workbooks_are_read(tmp_path, change):
+    table = read_table(rewritten(tmp_path, change))
+    assert_frame_equal(table, read_table(WORKBOOKS / "sales.xlsx"))
+
+
+def test_formulas_that_were_never_worked_out_get_a_note(tmp_path):
+    pd.DataFrame({"a": [1, 2], "b": ["=A2*2", "=A3*2"]}).to_excel(tmp_path / "t.xlsx", index=False)
+    check(read_table(tmp_path / "t.xlsx"), {"a": [1, 2], "b": [NAN, NAN]}, "formulas")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_damaged_workbook_is_read_or_refused(tmp_path, suffix):
+    whole, path, refusals = (WORKBOOKS / f"sales.{suffix}").read_bytes(), tmp_path / "t.xlsx", []
+    for place in range(0, len(whole), 97):
+        for damaged in (whole[:place], whole[:place] + b"\xff" * 8 + whole[place + 8 :]):
+            path.write_bytes(damaged)
+            try:
+                read_table(path)
+            except ValueError as error:
+                refusals.append(str(error))
+    assert sum("damaged" in refusal for refusal in refusals) > 0.9 * len(refusals)
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("XFD700", "column 16,384"), ("XFD9000", "limit")])
+def test_a_stray_cell_far_away_is_refused(tmp_path, cell, cause):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"], workbook.active[cell] = "x", " "
+    workbook.save(tmp_path / "t.xlsx")
+    with pytest.raises(ValueError, match=cause):
+        read_table(tmp_path / "t.xlsx")
 
 
 def test_a_workbooks_numbers_typed_as_text_follow_the_decimal_mark(tmp_path):
     pd.DataFrame({"a": ["1,5", "2,25"], "b": [1.234, 7]}).to_excel(tmp_path / "t.xlsx", index=False)
-    check(read_table(tmp_path / "t.xlsx"), {"a": ["1,5", "2,25"], "b": [1.234, 7]}, 'decimal=","')
+    check(read_table(tmp_path / "t.xlsx"), {"a": ["1,5", "2,25"], "b": [1.234, 7]}, 'decimal="."')
     check(read_table(tmp_path / "t.xlsx", decimal=","), {"a": [1.5, 2.25], "b": [1.234, 7]})
 
 
@@ -461,7 +671,7 @@ def test_a_false_or_huge_workbook_is_refused(tmp_path, monkeypatch):
         archive.writestr("sheet.xml", bytes(2**21))
     with pytest.raises(ValueError, match="not a workbook"):
         read_table(path)
-    monkeypatch.setattr("course_utils.tables.text.LIMIT_MB", 1)
+    monkeypatch.setattr("course_utils.tables.grid.LIMIT_MB", 1)
     with pytest.raises(ValueError, match="holds 2.0 MB"):
         read_table(path)
 
@@ -522,7 +732,7 @@ def test_what_the_csv_module_writes_comes_back(read, seed, delimiter, quoting):
     )
     writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
     writer.writerows([list(table), *table.itertuples(index=False)])
-    check(read(file.getvalue()), table)
+    assert_frame_equal(read(file.getvalue()), table, check_exact=True)
 
 
 @pytest.mark.parametrize("seed", range(3))

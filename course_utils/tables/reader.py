@@ -1,80 +1,163 @@
 """The steps from a file to a table, in turn."""
 
-from os import PathLike
+import os
+from collections.abc import Sequence
+from itertools import chain, dropwhile, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from ..locale import _
-from .body import Body
-from .columns import typed_table
-from .grid import BLANKS, Grid, split
-from .layout import Layout, find_layout
-from .sums import summary_rows
-from .text import WORKBOOKS, decode, first_sheet, require_small
+from .columns import Column, typed_table
+from .ending import count_closing
+from .grid import BLANKS, Grid, Row, cite, require_small
+from .header import find_header
+from .shape import Shape
+from .text import text_grid
+from .workbook import WORKBOOKS, sheet_grid
 
 
-def read_quietly(
-    path: str | PathLike[str],
-    *,
-    sep: str | None = None,
-    decimal: str | None = None,
-    header: int | None = None,
-    encoding: str | None = None,
-) -> pd.DataFrame:
-    """`read_table`, but the notes are only in `attrs`."""
+class Found(NamedTuple):
+    table: pd.DataFrame
+    names: Row | None
+    rows: list[Row]  # of data
+    line_notes: list[str]  # on the lines that were left out
+    cell_notes: list[str]  # on how the others were read
+
+
+def read_grid(
+    path: str | os.PathLike[str],
+    sep: str | None,
+    decimal: str | None,
+    sheet: str | None,
+    encoding: str | None,
+) -> Grid:
     if decimal not in (None, ".", ","):
         raise ValueError(_('decimal must be "." or ",", not {decimal!r}.', decimal=decimal))
-    if sep not in (None, BLANKS) and (len(str(sep).encode()) != 1 or sep in ('"', "\n", "\r")):
+    if sep not in (None, BLANKS) and (len(str(sep)) != 1 or sep in ('"', "\n", "\r")):
         raise ValueError(
             _('sep must be one plain character, or r"\\s+" for blanks, not {sep!r}.', sep=sep)
         )
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))
     if not file.is_file():
         raise ValueError(_("There is no file at {path}. Check the path.", path=file.absolute()))
     require_small(file.stat().st_size)
-
     if file.suffix.lower() in WORKBOOKS:
-        sep, decimal = ",", decimal or "."
-        text, notes = first_sheet(file, decimal)
-    else:
-        text, notes = decode(file.read_bytes(), encoding)
-    if not text.endswith("\n"):
-        text += "\n"
-    grid = Grid(text, BLANKS if sep == " " else sep) if sep else split(text, decimal)
-    layout = find_layout(grid, header, notes)
-
-    table, column_notes = _read_data(grid, layout, decimal)
-    summaries = summary_rows(table, layout.last_rows, notes)
-    if summaries:  # their labels and decimals may have changed a column's type
-        table, column_notes = _read_data(grid, layout.ending_at(summaries[0].start), decimal)
-    table.attrs = {"notes": notes + column_notes}
-    return table
+        return sheet_grid(file.read_bytes(), sheet, decimal or ".")
+    return text_grid(file.read_bytes(), sep, decimal, encoding)
 
 
-def _read_data(grid: Grid, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, list[str]]:
+def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
+    if not grid.rows:
+        raise ValueError(_("The file is empty."))
+    rows = [row for row in grid.rows if last is None or row.line <= last]
+    names = next((row for row in rows if row.line == header), None)
+    if header and not names:
+        raise ValueError(
+            _("header={line!r} must be 0, or the number of a line that has names.", line=header)
+        )
+    shape = Shape(_below(names, rows))
+    if header is None:
+        names = find_header(rows, shape)
+
+    def is_preamble(row: Row) -> bool:  # where no line has the names, a full line of words is data
+        return shape.is_remark(row) and (bool(names) or len(row.filled()) != shape.width)
+
+    rows = _some(list(dropwhile(is_preamble, _below(names, rows))))
+    if last is None:
+        rows = _without_footnotes(rows, shape)
+    table, cell_notes = _table(names, rows, shape, grid)
+    if last is None and (closing := count_closing(rows, table, shape)):
+        rows = rows[:-closing]  # their labels and decimals may have changed a column's type
+        table, cell_notes = _table(names, rows, shape, grid)
+    return Found(table, names, rows, _line_notes(grid.rows, names, rows), cell_notes)
+
+
+def _below(names: Row | None, rows: list[Row]) -> list[Row]:
+    return _some(rows[rows.index(names) + 1 :] if names else rows)
+
+
+def _some(rows: list[Row]) -> list[Row]:
+    if not rows:
+        raise ValueError(_("The file has no rows of data."))
+    return rows
+
+
+def _without_footnotes(rows: list[Row], shape: Shape) -> list[Row]:
+    """Up to the first remark below the last numbers. A row of gaps above that is data."""
+    end = len(rows)
+    for i in reversed(range(1, len(rows))):
+        if shape.is_remark(rows[i]):
+            end = i
+        elif rows[i].has_number() or not shape.numeric:
+            break
+    return rows[:end]
+
+
+def _line_notes(every: list[Row], names: Row | None, rows: list[Row]) -> list[str]:
+    top, start = every.index(names or rows[0]), every.index(rows[0])
+    left_out = {
+        _("Left out {lines}, above the table: {cells}"): every[:top],
+        _("Left out {lines}, between the names and the numbers: {cells}"): every[top + 1 : start],
+        _("Left out {lines}, below the last numbers of the table: {cells}"): every[
+            start + len(rows) :
+        ],
+    }
+    notes = [note.format(**cite(cited)) for note, cited in left_out.items() if cited]
+    if not names:
+        notes.append(
+            _(
+                "No line names the columns. If line {line} does, set header={line}.",
+                line=rows[0].line,
+            )
+        )
+    return notes
+
+
+def _table(
+    names: Row | None, rows: list[Row], shape: Shape, grid: Grid
+) -> tuple[pd.DataFrame, list[str]]:
     notes: list[str] = []
-    names = _unique_names(layout.labels)
-    body = Body(grid, layout, notes)
-    table = typed_table(body, names, decimal, notes)
-    body.check_short_rows(table, notes)
+    labels = names.cells if names else ()
+    if labels[:1] == ("#",) and len(labels) > shape.width:  # as np.savetxt writes them
+        labels = labels[1:]
+    if names and len(labels) == shape.width - 1 in shape.used:  # as R does
+        labels = ("", *labels)
+        notes.append(_("The header is one name short, so the first column was taken as row names."))
+    width = max(shape.width, len(labels))
+    cells = list(chain.from_iterable(_evened(row, width, grid.sep) for row in rows))
+    if short := [row for row in rows if len(row.cells) < shape.width]:
+        notes.append(
+            _(
+                "Too few cells in {lines}, so the last columns are taken as missing: {cells}",
+                **cite(short),
+            )
+        )
 
-    unnamed = [name for name, label in zip(names, layout.labels, strict=True) if not label]
-    is_empty = table[unnamed].isna().all()
-    if is_empty.any():
-        table = table.drop(columns=is_empty.index[is_empty])
-        notes.append(_("Empty columns left out: {count:,}.", count=is_empty.sum()))
-    if not any(layout.labels):
-        table.columns = _unique_names([""] * table.shape[1])
-    return table, notes
+    columns: dict[str, Column] = {}
+    for place, label in zip_longest(range(width), labels):
+        name, column = label or f"column {place + 1}", cells[place::width]
+        while name in columns:
+            name = f"{name} ({place + 1})"
+        if label or any(column):
+            columns[name] = Column(name, column)
+    return typed_table(list(columns.values()), rows, grid, notes), notes
 
 
-def _unique_names(labels: list[str]) -> list[str]:
-    names, taken = [], set()
-    for number, label in enumerate(labels, start=1):
-        name = label or f"column {number}"
-        while name in taken:
-            name = f"{name} ({number})"
-        names.append(name)
-        taken.add(name)
-    return names
+def _evened(row: Row, width: int, sep: str | None) -> Sequence[str]:
+    if len(row.cells) == width:
+        return row.cells
+    if (
+        any(row.cells[width:]) or sep == BLANKS
+    ):  # between blanks, nothing shows which cell is missing
+        raise ValueError(
+            _(
+                "The file has uneven rows: the count of cells in line {line} is {count}, not "
+                "{width}. Look for a stray quote or separator, or a missing cell, or set sep.",
+                line=row.line,
+                count=len(row.cells),
+                width=width,
+            )
+        )
+    return row.at(range(width))

@@ -1,49 +1,55 @@
-"""A file's contents as text."""
+"""A text file as a grid of cells."""
 
+import csv
 import io
-import zipfile
-from pathlib import Path
+import re
+from _csv import Reader
+from statistics import fmean, mode
 
 import chardet
-import pandas as pd
 
 from ..locale import _
+from .cells import is_number, is_word
+from .grid import BLANKS, Grid, Row
 
-LIMIT_MB = 200
-WORKBOOKS = (".xlsx", ".xlsm")
 UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 GUESSES = ["cp1252", "gb18030", "big5hkscs", "cp932"]  # Western, Chinese (two kinds), Japanese
+SEPARATORS = [";", "\t", "|", ","]  # the comma is last, so that it loses a tie: it may be decimal
+ONE_COLUMN = "\x1f"  # a separator that nobody types
+CUT = re.compile("[, ]")
+HEAD = 300  # lines, which are enough to show the separator
 
 
-def require_small(size: int) -> None:
-    megabytes = size / 2**20
-    if megabytes > LIMIT_MB:
-        raise ValueError(
+def text_grid(data: bytes, sep: str | None, decimal: str | None, encoding: str | None) -> Grid:
+    notes: list[str] = []
+    lines = _decode(data, encoding or _detect_encoding(data, notes))
+    if sep is None:
+        sep = ONE_COLUMN if _is_one_column(lines[:HEAD], decimal) else _separator(lines[:HEAD])
+    return Grid(_rows(lines, sep, notes), sep, decimal, notes)
+
+
+def _detect_encoding(data: bytes, notes: list[str]) -> str:
+    # Lines of digits say nothing about the encoding, and would drown the few that do.
+    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    found = chardet.detect(telling, include_encodings=UNICODE + GUESSES, compat_names=False)
+    encoding = found["encoding"] or "utf-8"
+    if encoding not in UNICODE:
+        notes.append(
             _(
-                "The file holds {megabytes:,.1f} MB, over the limit of {limit_mb} MB.",
-                megabytes=megabytes,
-                limit_mb=LIMIT_MB,
+                'Guessed encoding="{encoding}". If words are garbled, set encoding to one of '
+                "these: cp1252, gb18030, big5hkscs, cp932.",
+                encoding=encoding,
             )
         )
+    return encoding
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    """The text, and a note if its encoding is a guess."""
-    notes = []
-    if encoding is None:
-        found = chardet.detect(
-            _lines_beyond_ascii(data), include_encodings=UNICODE + GUESSES, compat_names=False
-        )
-        encoding = found["encoding"] or "utf-8"
-        if encoding not in UNICODE:
-            notes.append(
-                _(
-                    'Guessed encoding="{encoding}". If words are garbled, set encoding to one of '
-                    "these: {others}.",
-                    encoding=encoding,
-                    others=", ".join(GUESSES),
-                )
-            )
+def _decode(data: bytes, encoding: str) -> list[str]:
+    not_text = _(
+        "The file is not text in {encoding}. If it is a picture or a document, save the table as "
+        "a workbook or as CSV UTF-8. If it is text, set encoding to the right one.",
+        encoding=encoding,
+    )
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except LookupError:
@@ -54,49 +60,89 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
             )
         ) from None
     except UnicodeError:
-        raise ValueError(_not_text(encoding)) from None
+        raise ValueError(not_text) from None
     if "\0" in text or text.startswith("%PDF"):
-        raise ValueError(_not_text(encoding))
-    return text.removeprefix("\ufeff"), notes
+        raise ValueError(not_text)
+    return text.removeprefix("\ufeff").split("\n")
 
 
-def _lines_beyond_ascii(data: bytes) -> bytes:
-    """Lines of digits say nothing about the encoding, and would drown the few that do."""
-    if data.isascii():
-        return b""
-    return b"\n".join(line for line in data.splitlines() if not line.isascii())
+def _split(lines: list[str], sep: str) -> Reader:
+    """Each row's cells. A quoted cell keeps its line breaks."""
+    if sep in (BLANKS, " "):
+        lines, sep = [line.replace("\t", " ").strip() for line in lines], " "
+    return csv.reader((line + "\n" for line in lines), delimiter=sep, skipinitialspace=True)
 
 
-def _not_text(encoding: str) -> str:
-    return _(
-        "The file is not text in {encoding}. If it is a picture, a document or an old workbook, "
-        "save the table as .xlsx or as CSV UTF-8. If it is text, set encoding to the right one.",
-        encoding=encoding,
-    )
-
-
-def first_sheet(file: Path, decimal: str) -> tuple[str, list[str]]:
-    """A workbook's first sheet with anything on it, as CSV, and a note if there are others."""
+def _rows(lines: list[str], sep: str, notes: list[str]) -> list[Row]:
+    rows, spanning, line = [], [], 1
+    reader = _split([*lines, ""], sep)
     try:
-        with zipfile.ZipFile(file) as archive:
-            require_small(sum(part.file_size for part in archive.infolist()))
-        with pd.ExcelFile(file, engine="openpyxl") as workbook:
-            names = workbook.sheet_names
-            for name in names:
-                sheet = pd.read_excel(workbook, name, header=None, dtype=object, na_filter=False)
-                if not sheet.empty:
-                    break
-    except (zipfile.BadZipFile, KeyError, SyntaxError):  # no archive, a lost part, or broken XML
+        for typed in reader:
+            cells = tuple(map(str.strip, typed))
+            if any(cells):
+                rows.append(Row(line, cells, lines[line - 1]))
+            if reader.line_num > line:
+                spanning.append(line)
+            line = reader.line_num + 1
+    except csv.Error:
         raise ValueError(
-            _("The file is not a workbook, or is damaged or locked with a password. Save it again.")
+            _(
+                "Line {line} is not a row of a table: it has an enormous cell, or a quote that "
+                "is never closed.",
+                line=line,
+            )
         ) from None
-    notes = []
-    if len(names) > 1:
+    if typed:  # the empty line that was added at the end has been swallowed
+        raise ValueError(_("A quote in line {line} is never closed.", line=spanning[-1]))
+    if spanning:
         notes.append(
-            _("Read only the sheet {name!r}. For another, save it as a file of its own.", name=name)
+            _(
+                "A quote in line {line} opens a cell that spans lines, and they were read as one "
+                "row. Rows like that: {count:,}.",
+                line=spanning[0],
+                count=len(spanning),
+            )
         )
+    return rows
 
-    def written(cell: object) -> str:
-        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
 
-    return sheet.map(written).to_csv(header=False, index=False, lineterminator="\n"), notes
+def _separator(head: list[str]) -> str:
+    """The one that splits the most lines evenly."""
+    even = {sep: _even_rows(head, sep) for sep in SEPARATORS}
+    sep = max(even, key=lambda sep: len(even[sep]))
+    # Blanks are in any sentence, so they must also bring out more numbers.
+    aligned = _even_rows(head, BLANKS)
+    if len(aligned) >= len(even[sep]) and _share_of_numbers(aligned) > _share_of_numbers(even[sep]):
+        return BLANKS
+    return sep if even[sep] else ","
+
+
+def _even_rows(head: list[str], sep: str) -> list[list[str]]:
+    """Of the rows that the separator splits, those of the commonest length."""
+    try:
+        rows = [row for row in _split(head, sep) if len(row) > 1]
+    except csv.Error:  # under the wrong separator, a wide row is one enormous cell
+        return []
+    width = mode([len(row) for row in rows] or [0])
+    return [row for row in rows if len(row) == width]
+
+
+def _share_of_numbers(rows: list[list[str]]) -> float:
+    return fmean([is_number(cell.strip()) for row in rows for cell in row] or [0])
+
+
+def _is_one_column(head: list[str], decimal: str | None) -> bool:
+    """Under a single name, 1,5 or 1 234 may be one number."""
+    name, *lines = head
+    cut = next(filter(CUT.search, lines), None)
+    if not cut or CUT.search(name) or any(map(is_word, lines)):
+        return False
+    if not decimal:
+        raise ValueError(
+            _(
+                'The file is ambiguous: is {cut} one number or two? For one, set decimal to "." or '
+                '",". For two, set sep.',
+                cut=cut,
+            )
+        )
+    return True

@@ -27,15 +27,9 @@ class Choice(NamedTuple):
         return min(2, len(self.features))
 
 
-class Result(NamedTuple):
-    X: Array
-    y: Array
-    picture: bytes
-    reading: str
-
-
-def analyse(table: pd.DataFrame, choice: Choice) -> Result:
-    X, y = _complete_rows(table, choice)
+def analyse(table: pd.DataFrame, choice: Choice) -> tuple[bytes, str]:
+    """The picture, and what it says."""
+    X, y = complete_rows(table, choice)
     X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
     if np.ptp(y_test) == 0:
         raise ValueError(
@@ -45,7 +39,7 @@ def analyse(table: pd.DataFrame, choice: Choice) -> Result:
             )
         )
     model = LinearRegression().fit(X_train, y_train)
-    scaled = StandardScaler().fit_transform(X) if choice.scale else X
+    scaled = StandardScaler(with_std=choice.scale).fit_transform(X)
     pca = PCA(choice.components).fit(scaled)
 
     plane, fit, residuals = draw.panels(3, height=3.7)
@@ -75,13 +69,13 @@ def analyse(table: pd.DataFrame, choice: Choice) -> Result:
         )
     if len(X) > MOST_DOTS:
         sentences.append(_("Each panel draws at most {most_dots:,} rows.", most_dots=MOST_DOTS))
-    return Result(X, y, draw.png(draw.render(plane)), " ".join(sentences))
+    return draw.png(draw.render(plane)), " ".join(sentences)
 
 
-def _complete_rows(table: pd.DataFrame, choice: Choice) -> tuple[Array, Array]:
+def complete_rows(table: pd.DataFrame, choice: Choice) -> tuple[Array, Array]:
     if not choice.features:
         raise ValueError(_("Pick at least one feature besides the target."))
-    values = table[[*choice.features, choice.target]].to_numpy(dtype=float, na_value=np.nan)
+    values = table[[*choice.features, choice.target]].to_numpy(dtype=float)
     complete = np.isfinite(values).all(axis=1)
     if complete.sum() < FEWEST_ROWS:
         raise ValueError(
@@ -105,11 +99,8 @@ def _draw_components(ax: Axes, pca: PCA, X: Array, y: Array, target: str) -> Non
         xlabel=_("component 1 ({share:.0%})", share=shares[0]),
         ylabel=_("component 2 ({share:.0%})", share=shares[1]),
     )
-    label = target
-    if len(label) > LONGEST_LABEL:
-        label = f"{target[: LONGEST_LABEL // 2]}…{target[-LONGEST_LABEL // 2 :]}"
     colorbar = ax.figure.colorbar(dots, location="bottom")
-    colorbar.set_label(label, parse_math=False)
+    colorbar.set_label(target[:LONGEST_LABEL], parse_math=False)
 
 
 def _draw_predictions(fit: Axes, residuals: Axes, predicted: Array, actual: Array) -> None:

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from html import escape
 from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
 
+import anywidget
 import ipywidgets as widgets
 import pandas as pd
 from IPython.display import DisplayHandle, display
@@ -11,180 +14,203 @@ from IPython.display import DisplayHandle, display
 from ... import draw, live
 from ..._arrays import Array
 from ...locale import _
-from ...tables.reader import read_quietly
-from .analysis import Choice, Result, analyse
-from .picker import SAMPLE, FilePicker, Settings
+from .analysis import Choice, analyse, complete_rows
+from .contents import Contents, Keywords, abridged, contents_of
+from .picker import SAMPLE, FilePicker
 from .recipe import recipe
-from .report import offered_columns, report, row_labels
 
 Output = tuple[dict[str, str], dict[str, object]]  # a notebook output's data and metadata
-NO_TABLE = pd.DataFrame()  # made now, since Python may be shutting down when an explorer closes
 NOTHING: Output = ({"text/plain": ""}, {})
+HINT = _(
+    "To add a file, drag it into JupyterLab's file list, beside this lesson, and press Read again."
+)
+ALT = _("The rows seen by PCA, the held-out predictions, and their residuals.")
 
 
-class Controls(live.Panel):
-    """A saved notebook shows a line of advice in their place."""
+class Page(anywidget.AnyWidget):
+    """Brings the lab's style, and keeps keys inside its lists."""
 
-    def __init__(self, children: list[widgets.Widget], on_close: Callable[[], None]) -> None:
-        self._on_close = on_close
-        super().__init__(children)
-        self.add_class("explorer")
-        self.summary = _("Run this cell to choose a file and its columns.")
-        (ax,) = draw.panels(width=4.2, height=0.4)
-        ax.set_axis_off()
-        ax.text(0, 0.5, self.summary, va="center", style="italic")
-        self.picture = draw.png(draw.render(ax))
-
-    def close(self) -> None:
-        if self.comm is not None:  # it is closed again when it is deleted
-            super().close()
-            self._on_close()
+    _esm = Path(__file__).with_name("keys.js")
+    _css = Path(__file__).with_name("page.css")
 
 
 class Explorer:
     """Opens on `path`, or on a sample. The keywords are read_table's, and belong to that file.
 
-    `table` is the file as read. `X` and `y` are the complete rows of the chosen columns.
+    `table` is the file as it now is. `X` and `y` are the complete rows of the chosen columns, and
+    `source` names them.
     """
 
-    def __init__(
-        self,
-        path: str | PathLike[str] | None = None,
-        *,
-        sep: str | None = None,
-        decimal: str | None = None,
-        header: int | None = None,
-        encoding: str | None = None,
-    ) -> None:
-        self.table, self.summary, self.code = pd.DataFrame(), "", ""
-        self._result: Result | None = None
-        self._labels: list[str] = []
-        self._handles: list[DisplayHandle] = []
-        self._busy = False
-        self._read_from: str | None = None
-
-        settings = Settings(sep=sep, decimal=decimal, header=header, encoding=encoding)
-        self.picker = FilePicker(fspath(path) if path else SAMPLE, settings, self._read)
-        self.refusal, self.report = widgets.HTML(), widgets.HTML()
+    def __init__(self, path: str | PathLike[str] | None = None, **keywords: Any) -> None:
+        self.picker = picker = FilePicker(fspath(path or SAMPLE), Keywords(**keywords))
+        self.refusal = widgets.HTML()
+        self.preview = widgets.HTML().add_class("explorer-preview")
+        self.notes = widgets.HTML().add_class("explorer-notes")
         self.features = widgets.SelectMultiple(description=_("features"), rows=6)
         self.target = widgets.Select(description=_("target"), rows=6)
         self.scale = widgets.Checkbox(True, description=_("standardise for PCA"), indent=False)
-        self.reset = live.reset_button(self._reset)
-        self._choices = widgets.Box(
-            [
-                widgets.VBox([self.features]).add_class("explorer-wide"),
-                widgets.VBox([self.target]).add_class("explorer-wide"),
-                widgets.VBox([self.scale, self.reset], layout={"width": "170px"}),
-            ],
-            layout={"flex_flow": "row wrap"},
+        self.reset = live.reset_button(lambda button: self._update(self._reset))
+        self._columns = _row([self.features], [self.target], [self.scale, self.reset])
+        self.controls = _panel(
+            _row(
+                [picker.files, picker.path, widgets.HTML(HINT)],
+                [picker.sep, picker.decimal, picker.encoding, picker.again],
+            ),
+            self.refusal,
+            _row([self.preview], [picker.sheet, picker.header, picker.last]),
+            self.notes,
+            self._columns,
         )
-        self.scale.layout.width = "auto"
-        parts = [self.picker, self.refusal, self.report, self._choices]
-        self.controls = Controls(parts, on_close=self._forget)
-        for control in (self.features, self.target, self.scale):
-            control.observe(self._analyse, "value")
-        self.picker.request()
+
+        picker.again.on_click(lambda button: self._update())
+        picker.files.observe(lambda change: self._update(self._start_afresh), "value")
+        picker.path.observe(lambda change: self._update(self._take_path), "value")
+        for control in [*picker.keyword_controls, self.features, self.target, self.scale]:
+            control.observe(lambda change: self._update(), "value")
+        self._handles: list[DisplayHandle] = []
+        self._busy = False
+        self._update()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self._catch_up().table.copy()
 
     @property
     def X(self) -> Array:
-        return self._require_result().X
+        return self._data()[0]
 
     @property
     def y(self) -> Array:
-        return self._require_result().y
+        return self._data()[1]
 
-    def _require_result(self) -> Result:
-        if self._result is None:
+    @property
+    def source(self) -> str:
+        return _(
+            "{name}: {rows:,} rows, with the target {target} and the features {features}.",
+            name=self.picker.name,
+            rows=len(self.y),
+            target=self.target.value,
+            features=", ".join(abridged(self._choice().features)),
+        )
+
+    def _data(self) -> tuple[Array, Array]:
+        table = self._catch_up().table
+        if not self.code:
             raise ValueError(_("The explorer has no result yet. {summary}", summary=self.summary))
-        return self._result
+        return complete_rows(table, self._choice())
 
-    def _read(self) -> None:
+    def _catch_up(self) -> Contents:
+        """A later cell gets the file as it now is, so the lab must show that too."""
+        if self._contents() is not self._shown:
+            self._update()
+        return self._shown
+
+    def _contents(self) -> Contents:
         try:
-            self.table = read_quietly(self.picker.file(), **self.picker.settings())
+            return contents_of(self.picker.files.value, self.picker.keywords())
         except (ValueError, OSError) as error:
-            self.table, self.report.value = pd.DataFrame(), ""
-            self._choices.layout.display = "none"
-            self._refuse(str(error))
-            return
-        offered = offered_columns(self.table)
-        self._labels = row_labels(self.table, offered)
-        self.report.value = report(self.picker.name, self.table, offered, self._labels)
-        self._choices.layout.display = None
-        same_file = self._read_from == self.picker.chosen
-        self._read_from = self.picker.chosen
-        if same_file and tuple(offered) == self.target.options:
-            self._analyse()
-        else:
-            self._offer(offered, self.scale.value)
+            return Contents(refusal=str(error))
 
-    def _reset(self, _: object) -> None:
-        self._offer(list(self.target.options), scale=True)
-
-    def _offer(self, offered: list[str], scale: bool) -> None:
-        """Offer these columns, and predict the last from the others."""
-        measured = [name for name in offered if name not in self._labels]
-        self._busy = True  # several changes, one analysis
-        self.scale.value = scale
-        self.features.options = self.target.options = offered
-        self.features.value = measured
-        self.target.value = measured[-1] if measured else None
-        self._busy = False
-        self._analyse()
-
-    def _analyse(self, change: object = None) -> None:
-        if self._busy:
-            return
-        if len(self.target.options) < 2:
-            self._refuse(_("The lab needs at least two columns of numbers."))
-            return
+    def _choice(self) -> Choice:
         picked = set(self.features.value) - {self.target.value}
         features = [name for name in self.features.options if name in picked]
-        choice = Choice(features, self.target.value, self.scale.value)
-        try:
-            self._result = analyse(self.table, choice)
-        except ValueError as error:
-            self._refuse(str(error))
+        return Choice(features, self.target.value, self.scale.value)
+
+    def _take_path(self) -> None:
+        path = self.picker.path.value.strip().strip("\"'")
+        self.picker.path.value = ""
+        if path:
+            self.picker.list_files(path)
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """The keywords and the chosen columns belong to one file."""
+        for control in self.picker.keyword_controls:
+            control.value = ""
+        self.features.options = self.target.options = ()
+
+    def _reset(self) -> None:
+        self.features.options = self.target.options = ()
+        self.scale.value = True
+
+    def _update(self, move: Callable[[], None] | None = None) -> None:
+        """Make the move, and show everything once, however many controls change meanwhile."""
+        if self._busy:
             return
-        self.refusal.value = ""
-        heading = _(
-            "{name}, with the target {target}.", name=self.picker.name, target=choice.target
-        )
-        self.summary = f"{heading} {self._result.reading}"
-        self.code = recipe(self.picker.chosen, self.picker.settings(), self.table, choice)
-        self._update()
+        self._busy = True
+        try:
+            if move:
+                move()
+            self._show(self._contents())
+        finally:
+            self._busy = False
 
-    def _refuse(self, cause: str) -> None:
-        self._result, self.code = None, ""
-        self.summary = f"{self.picker.name}: {cause}"
-        self.refusal.value = f'<div role="alert">{escape(self.summary)}</div>'
-        self._update()
+    def _show(self, contents: Contents) -> None:
+        self._shown, name = contents, self.picker.name
+        self.picker.list_files(self.picker.files.value)
+        self.picker.list_sheets(contents.sheets)
+        self.preview.value = contents.preview
+        self.notes.value = "<br>".join(map(escape, contents.notes))
+        self._columns.layout.display = "none" if contents.refusal else None
+        try:
+            if contents.refusal:
+                raise ValueError(contents.refusal)
+            self._offer(contents)
+            choice = self._choice()
+            picture, result = analyse(contents.table, choice)
+        except ValueError as error:
+            self.summary, self.code = f"{name}: {error}", ""
+            self.refusal.value = f'<div role="alert">{escape(self.summary)}</div>'
+            self._outputs = [NOTHING, _paragraph(_("No result for {name}.", name=name)), NOTHING]
+        else:
+            heading = _("{name}, with the target {target}.", name=name, target=choice.target)
+            self.summary, self.refusal.value = f"{heading} {result}", ""
+            self.code = recipe(
+                self.picker.files.value, self.picker.keywords(), contents.table, choice
+            )
+            code: Output = ({"text/plain": self.code}, {})
+            self._outputs = [draw.picture_bundle(picture, ALT), _paragraph(self.summary), code]
+        for handle, (data, metadata) in zip(self._handles, self._outputs, strict=False):
+            handle.update(data, metadata=metadata, raw=True)
 
-    def _outputs(self) -> list[Output]:
-        """The picture, its reading and the code."""
-        if self._result is None:
-            return [NOTHING, _paragraph(_("No result for {name}.", name=self.picker.name)), NOTHING]
-        alt = _("The rows seen by PCA, the held-out predictions, and their residuals.")
-        picture = draw.picture_bundle(self._result.picture, alt)
-        return [picture, _paragraph(self.summary), ({"text/plain": self.code}, {})]
+    def _offer(self, contents: Contents) -> None:
+        """The chosen columns stay while the file has them. At first the last is the target."""
+        if self.target.options == contents.offered:
+            return
+        target = self.target.value
+        features = [name for name in self.features.value if name in contents.offered]
+        if target not in contents.offered or not features:
+            features = [name for name in contents.offered if name not in contents.labels]
+            target = features[-1]
+        self.features.options = self.target.options = contents.offered
+        self.features.value, self.target.value = features, target
 
     def _ipython_display_(self) -> None:
         """The result is ordinary output, not a widget, so the notebook saves its latest state."""
+        self._catch_up()
         display(self.controls)
-        self._handles = self._handles or [DisplayHandle() for _ in self._outputs()]
-        for handle, (data, metadata) in zip(self._handles, self._outputs(), strict=True):
+        self._handles = self._handles or [DisplayHandle() for output in self._outputs]
+        for handle, (data, metadata) in zip(self._handles, self._outputs, strict=True):
             handle.display(data, metadata=metadata, raw=True)
-
-    def _update(self) -> None:
-        for handle, (data, metadata) in zip(self._handles, self._outputs(), strict=False):
-            handle.update(data, metadata=metadata, raw=True)
-
-    def _forget(self) -> None:
-        """IPython keeps an old explorer alive, but need not keep its data."""
-        self.table, self._result = NO_TABLE, None
-        self.summary = _("Its cell was run again, which made a new explorer.")
 
     def __repr__(self) -> str:
         return self.summary
+
+
+def _row(*columns: list[widgets.Widget]) -> widgets.Box:
+    """Side by side. The last column is narrow, and the others share the rest."""
+    return widgets.Box([widgets.VBox(column) for column in columns]).add_class("explorer-row")
+
+
+def _panel(*parts: widgets.Widget) -> live.Panel:
+    """A saved notebook shows a line of advice in the controls' place."""
+    panel = live.Panel([*parts, Page()]).add_class("explorer")
+    panel.summary = _("Run this cell to choose a file and its columns.")
+    (ax,) = draw.panels(width=4.2, height=0.4)
+    ax.set_axis_off()
+    ax.text(0, 0.5, panel.summary, va="center", style="italic")
+    panel.picture = draw.png(draw.render(ax))
+    return panel
 
 
 def _paragraph(text: str) -> Output:

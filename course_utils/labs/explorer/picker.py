@@ -1,21 +1,22 @@
 """The controls that choose a file, and say how to read it."""
 
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypedDict
 
-import anywidget
 import ipywidgets as widgets
 
 from ...datasets import sample_file
 from ...locale import _
 from ...tables.grid import BLANKS
+from .contents import Keywords
 
-SAMPLE = ""  # in place of a path
+SAMPLE = str(sample_file())
 SAMPLE_NAME = _("diabetes.csv (sample)")
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm")
-HOW_TO_UPLOAD = _(
-    "To add a file here, drag it into JupyterLab's file list on the left, beside this lesson."
+# Hidden files begin with a dot, and Excel's lock files with ~$.
+TABLE_FILE = re.compile(
+    r"(?!\.|~\$).*\.(csv|tsv|tab|txt|dat|data|xlsx|xlsm|xls|ods)", re.IGNORECASE
 )
 AUTOMATIC = _("work it out")
 SEPARATORS = {
@@ -28,146 +29,65 @@ SEPARATORS = {
 MARKS = {_("point: 1.5"): ".", _("comma: 1,5"): ","}
 
 
-class Settings(TypedDict, total=False):
-    """read_table's keywords."""
-
-    sep: str | None
-    decimal: str | None
-    header: int | None
-    encoding: str | None
-
-
-class PageEvents(anywidget.AnyWidget):
-    """Tells Python when the learner comes back to the lab, and keeps keys inside its lists."""
-
-    _esm = Path(__file__).with_name("page.js")
-    _css = Path(__file__).with_name("page.css")
-
-
-class FilePicker(widgets.Box):
-    """Calls `on_request` whenever a file is to be read."""
-
-    def __init__(self, path: str, settings: Settings, on_request: Callable[[], None]) -> None:
-        self.chosen, self._on_request = path, on_request
-        self._elsewhere = [path] if path != SAMPLE else []
-        self._version: tuple[int, int] | None = None
-        self._busy = False
-
+class FilePicker:
+    def __init__(self, path: str, keywords: Keywords) -> None:
         self.files = widgets.Select(description=_("file"), rows=4)
-        self.path = widgets.Text(
-            description=_("or a path"),
-            placeholder=_("type it, then press Enter"),
-            continuous_update=False,
-        )
+        self.path = _text(_("or a path"), _("type it, then press Enter"))
         self.again = widgets.Button(description=_("Read again"), icon="refresh")
-        self.sep = _dropdown("sep", SEPARATORS, settings.get("sep"))
-        self.decimal = _dropdown("decimal", MARKS, settings.get("decimal"))
-        self.header = _text("header", _("its line, or 0 for none"), settings.get("header"))
-        self.encoding = _text("encoding", AUTOMATIC, settings.get("encoding"))
-        self._setting_controls = [self.sep, self.decimal, self.header, self.encoding]
-        events = PageEvents()
-        hint = widgets.HTML(f'<div class="explorer-hint">{HOW_TO_UPLOAD}</div>')
-        which = widgets.VBox([self.files, self.path, hint]).add_class("explorer-wide")
-        how = widgets.VBox([*self._setting_controls, self.again, events]).add_class(
-            "explorer-narrow"
+        self.sep = _with_choices(widgets.Dropdown(description="sep"), SEPARATORS, keywords.sep)
+        self.decimal = _with_choices(
+            widgets.Dropdown(description="decimal"), MARKS, keywords.decimal
         )
-        super().__init__([which, how], layout={"flex_flow": "row wrap"})
-
-        self._list_files()
-        self.files.observe(self._file_clicked, "value")
-        self.path.observe(self._path_typed, "value")
-        self.again.on_click(self._read_again)
-        for control in self._setting_controls:
-            control.observe(self.request, "value")
-        events.on_msg(self.look_again)
+        self.sheet = _with_choices(widgets.Dropdown(description="sheet"), {}, keywords.sheet)
+        self.header = _text("header", _("its line, or 0 for none"), keywords.header)
+        self.last = _text("last", _("the last line of data"), keywords.last)
+        self.encoding = _text("encoding", AUTOMATIC, keywords.encoding)
+        self.keyword_controls = [getattr(self, keyword) for keyword in Keywords._fields]
+        self.list_files(path)
 
     @property
     def name(self) -> str:
-        return SAMPLE_NAME if self.chosen == SAMPLE else Path(self.chosen).name
+        return SAMPLE_NAME if self.files.value == SAMPLE else Path(self.files.value).name
 
-    def file(self) -> Path:
-        return sample_file() if self.chosen == SAMPLE else Path(self.chosen)
+    def keywords(self) -> Keywords:
+        typed = Keywords(*(control.value or None for control in self.keyword_controls))
+        return typed._replace(header=_line_number(self.header), last=_line_number(self.last))
 
-    def settings(self) -> Settings:
-        line = self.header.value.strip()
-        if line and not line.isdecimal():
-            raise ValueError(
-                _("header must be the number of a line, or 0 for none, not {line!r}.", line=line)
-            )
-        return {
-            "sep": self.sep.value or None,
-            "decimal": self.decimal.value or None,
-            "header": int(line) if line else None,
-            "encoding": self.encoding.value.strip().strip('"') or None,
+    def list_files(self, chosen: str) -> None:
+        """The sample, the tables beside the notebook, and the chosen one wherever it is."""
+        here = sorted(filter(TABLE_FILE.fullmatch, os.listdir()), key=str.casefold)
+        self.files.options = {SAMPLE_NAME: SAMPLE} | {
+            path: path for path in [*here, chosen] if path != SAMPLE
         }
+        self.files.value = chosen
 
-    def request(self, _: object = None) -> None:
-        if not self._busy:
-            self._version = self._current_version()
-            self._on_request()
-
-    def look_again(self, *_: object) -> None:
-        """Catch up with files that were uploaded or edited meanwhile."""
-        self._list_files()
-        if self._current_version() != self._version:
-            self.request()
-
-    def _read_again(self, _: object) -> None:
-        self._list_files()
-        self.request()
-
-    def _current_version(self) -> tuple[int, int] | None:
-        if self.chosen == SAMPLE:
-            return None
-        try:
-            status = Path(self.chosen).expanduser().stat()
-        except (OSError, RuntimeError):  # reading the file will say why
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    def _list_files(self) -> None:
-        here = [file.name for file in Path().iterdir() if file.suffix.lower() in SUFFIXES]
-        here = [name for name in here if not name.startswith((".", "~$"))]  # hidden and lock files
-        paths = dict.fromkeys([*sorted(here, key=str.casefold), *self._elsewhere])
-        options = ((SAMPLE_NAME, SAMPLE), *((path, path) for path in paths))
-        self._busy = True
-        self.files.options = options
-        self.files.value = self.chosen
-        self._busy = False
-
-    def _file_clicked(self, _: object) -> None:
-        if not self._busy:
-            self._choose(self.files.value)
-
-    def _path_typed(self, _: object) -> None:
-        path = self.path.value.strip().strip("\"'")
-        if path:
-            self._choose(path)
-            if self._version:  # an empty box lets the same path be entered again
-                self.path.value = ""
-
-    def _choose(self, path: str) -> None:
-        if path != self.chosen:  # the settings belong to one file
-            self._busy = True
-            for control in self._setting_controls:
-                control.value = ""
-            self._busy = False
-        if self._version is None and self.chosen in self._elsewhere:
-            self._elsewhere.remove(self.chosen)  # a mistyped path need not stay in the list
-        self.chosen = path
-        if path != SAMPLE and path not in self._elsewhere:
-            self._elsewhere.append(path)
-        self._list_files()
-        self.request()
+    def list_sheets(self, names: Sequence[str]) -> None:
+        _with_choices(self.sheet, {name: name for name in names}, self.sheet.value)
 
 
-def _dropdown(keyword: str, choices: dict[str, str], value: str | None) -> widgets.Dropdown:
-    options = {AUTOMATIC: "", **choices}
-    if value and value not in options.values():
-        options[repr(value)] = value
-    return widgets.Dropdown(description=keyword, options=list(options.items()), value=value or "")
+def _with_choices(
+    dropdown: widgets.Dropdown, choices: dict[str, str], value: str | None
+) -> widgets.Dropdown:
+    if value and value not in choices.values():
+        choices = choices | {value: value}
+    dropdown.options = {AUTOMATIC: ""} | choices
+    dropdown.value = value or ""
+    return dropdown
 
 
-def _text(keyword: str, hint: str, value: str | int | None) -> widgets.Text:
+def _text(label: str, hint: str, value: str | int | None = None) -> widgets.Text:
     typed = "" if value is None else str(value)
-    return widgets.Text(typed, description=keyword, placeholder=hint, continuous_update=False)
+    return widgets.Text(typed, description=label, placeholder=hint, continuous_update=False)
+
+
+def _line_number(box: widgets.Text) -> int | None:
+    typed = box.value.strip()
+    if typed and not typed.isdecimal():
+        raise ValueError(
+            _(
+                "{keyword} must be the number of a line, not {typed!r}.",
+                keyword=box.description,
+                typed=typed,
+            )
+        )
+    return int(typed) if typed else None
