@@ -10,6 +10,7 @@ import nbformat
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
+from sklearn.metrics import r2_score
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 NOT_A_VALUE = re.compile(r"[_^](\d|\{\d+\})|(Problem|[Ll]esson) \d+")
@@ -183,3 +184,20 @@ def test_08a_singular_values():
         [singular[0] ** 2, m - 1, pca.explained_variance_[0]],
         [*variances[:2], np.var(Z[:, 0] + Z[:, 1])],
     )
+
+
+def test_09_choosing_on_a_validation_set():
+    given, answer = problem("09", 1)
+    y, *predictions = given.reshape(3, 4)
+    scores = [(norm(y - predicted) ** 2, r2_score(y, predicted)) for predicted in predictions]
+    says(answer, y.mean(), len(y) * y.var(), scores)
+    assert f"Choose {'AB'[np.argmax([score for _, score in scores])]}." in answer
+
+
+def test_09_two_slopes():
+    given, answer = problem("09", 2)
+    X = table_with(*given)
+    pca = PCA().fit(X)
+    along = pca.components_[0] / pca.components_[0, 0]
+    equation = [*X.var(axis=0), given[1] ** 2]
+    says(answer, np.polyfit(*X.T, 1)[0], equation, pca.transform(X).var(axis=0), along, along[1])

@@ -507,7 +507,7 @@ def test_10_the_cross_entropy_has_one_valley():
 
 def test_10_both_remedies_work():
     q = Question("10", "remedies can you try")
-    momentum = q.says("Both. Raise the momentum to #, and it converges...`hours - hours.mean()`")
+    momentum = q.says("both work...momentum to #, and it converges...`hours - hours.mean()`")
     q.edit("return ...", "return students.T @ (1 / (1 + np.exp(-students @ theta)) - passed) / 12")
     q.shows("Still moving", iterations=500)
     q.shows("Converged...agrees with", momentum=momentum)
