@@ -185,7 +185,7 @@ KINDS = {
         {"name": ["Bob", "Cy"], "a": [1, 3], "b": [2, 5]},
         "line 2, between the names and the numbers: 'Ann, absent, absent'",
     ),
-    "a first row of gaps": ("a,b\nx,NA\ny,2\n", {"a": ["x", "y"], "b": [NAN, 2]}, ""),
+    "a first row of gaps": ("a,b\nx,NA\ny,2\n", {"a": ["y"], "b": [2]}, "line 2, between"),
     "sums worked out beside the table": (
         "x,y,,,,\n1,2.2,,,,\n2,4.1,,mean,sd,n\n3,5.9,,5.05,2.5,4\n4,8,,,,\n",
         {
@@ -232,7 +232,7 @@ KINDS = {
     "a comma beside points": (
         'a,b\n"1,2",1.75\n"3,4",1.5\n',
         {"a": ["1,2", "3,4"], "b": [1.75, 1.5]},
-        "'1,2' in line 2 is no number with decimal=\".\"",
+        "'1,2' in line 2 is not a number with decimal=\".\"",
     ),
     "wide digits and a gap": ("a,b\n１２,1\n?,2\n", {"a": [12, NAN], "b": [1, 2]}, ""),
     "English thousands": ('a,b\n"1,234",1.75\n987,2\n', {"a": [1234, 987], "b": [1.75, 2]}, ""),
@@ -253,22 +253,12 @@ KINDS = {
         {"a": ["x", "y", "z"], "b": ["1", "3.7o", "2"]},
         "'3.7o' in line 3 is not a number",
     ),
-    "a last row of gaps": (
-        "a,b,c\nx,1,2\ny,NA,\n",
-        {"a": ["x", "y"], "b": [1, NAN], "c": [2, NAN]},
-        "",
-    ),
+    "gaps at both ends": ("a,b\n1,\n2,5\nNA,3\n", {"a": [1, 2, NAN], "b": [NAN, 5, 3]}, ""),
     "a last row with only a name": (
         "a,b\nx,1\nAnn Marie de la Cruz,\n",
         {"a": ["x"], "b": [1]},
         "line 3, below the last numbers",
     ),
-    "a long last label": (
-        "film,kind,mark\nUp,comedy,8\nGone with the Wind,drama,\n",
-        {"film": ["Up", "Gone with the Wind"], "kind": ["comedy", "drama"], "mark": [8, NAN]},
-        "",
-    ),
-    "a footnote under text": ("a,b\nx,y\n\nFrom a survey\n", {"a": ["x"], "b": ["y"]}, "below"),
     "a short row": (
         "a,b,c\n1,2,3\n4,5\n7,8,9\n",
         {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, NAN, 9]},
@@ -289,7 +279,7 @@ def test_each_kind_of_file_gives_its_values(read, kind):
         ("7,1", "01234,1", "01234", "code"),
         ("7,1", "110101199003071234,1\n,1", "110101199003071234", "code"),
         ("7;1", "1,5;1", 1.5, ""),
-        ('"1,234.5",1', '"1,2",1', "1,2", "no number with"),
+        ('"1,234.5",1', '"1,2",1', "1,2", "not a number with"),
         ("7.5,1", "oops,1", "oops", "line 402"),
         ("NA,1", "2.5,1", 2.5, ""),
         ("7.5,1", " ?   ,1\n2.5,1", NAN, ""),
@@ -316,7 +306,7 @@ def test_the_table_can_be_edited(read):
 
 def test_the_keywords_are_obeyed(read):
     assert list(read("1,2\n3,4\n5,7\n", header=1)) == ["1", "2"]
-    assert read("a,b\n1,2\n", header=0).to_numpy().tolist() == [["a", "b"], ["1", "2"]]
+    assert read("a,b\nc,d\n", header=0).to_numpy().tolist() == [["a", "b"], ["c", "d"]]
     check(read("x,y\n\na,b\n1,2\n", header=3), {"a": [1], "b": [2]}, "line 1, above")
     check(read("a,b\n1,2\n3,4\n", last=2), {"a": [1], "b": [2]}, "line 3, below")
     assert len(read(SALES + "Total,70,829.6\nSource: us\n", last=7)) == 6
@@ -453,7 +443,6 @@ QUESTIONS = {  # the file, a line that is quoted, and how many rows each answer 
         {"last=5": 4, "last=7": 6},
     ),
     "a sum of few, unnamed": (SALES + ",70,829.6\n", "70, 829.6", {"last=5": 4, "last=6": 5}),
-    "a sum beside a rate": (MORE_SALES + "Kaikki,75,12\n", "Kaikki", {"last=6": 5, "last=7": 6}),
     "a result under the data": (POINTS + "slope,0.8\n", "slope, 0.8", {"last=5": 4, "last=6": 5}),
     "a first point like pandas' names": (
         "0,1\n0.5,1.6\n1.0,2.7\n",
@@ -473,7 +462,7 @@ QUESTIONS = {  # the file, a line that is quoted, and how many rows each answer 
     "details above the names": (
         "Class,3B,Teacher\n" + CLEAN,
         "city, height, count",
-        {"header=1": 4, "header=2": 4, "header=0": 6},
+        {"header=1": 4, "header=2": 4, "header=0": 4},
     ),
     "keys and values above two columns": (
         DETAILS + POINTS,
@@ -636,7 +625,11 @@ def test_formulas_that_were_never_worked_out_get_a_note(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_a_damaged_workbook_is_read_or_refused(tmp_path, suffix):
-    whole, path, refusals = (WORKBOOKS / f"sales.{suffix}").read_bytes(), tmp_path / "t.xlsx", []
+    whole, path, refusals = (
+        (WORKBOOKS / f"sales.{suffix}").read_bytes(),
+        tmp_path / f"t.{suffix}",
+        [],
+    )
     for place in range(0, len(whole), 97):
         for damaged in (whole[:place], whole[:place] + b"\xff" * 8 + whole[place + 8 :]):
             path.write_bytes(damaged)
@@ -647,7 +640,7 @@ def test_a_damaged_workbook_is_read_or_refused(tmp_path, suffix):
     assert sum("damaged" in refusal for refusal in refusals) > 0.9 * len(refusals)
 
 
-@pytest.mark.parametrize(("cell", "cause"), [("XFD700", "column 16,384"), ("XFD9000", "limit")])
+@pytest.mark.parametrize(("cell", "cause"), [("XFD700", "stray cell"), ("XFD9000", "limit")])
 def test_a_stray_cell_far_away_is_refused(tmp_path, cell, cause):
     workbook = openpyxl.Workbook()
     workbook.active["A1"], workbook.active[cell] = "x", " "

@@ -14,14 +14,15 @@ from .grid import Grid, Row
 ONES = str.maketrans("23456789", "11111111")
 WHOLE = re.compile(r"[-+]?\d+")
 CODE = re.compile(r"0\d+|[-+]?\d{16,}")  # as a number, it would lose a zero or its last digits
+AFTER_A_NUMBER = ")- abcdefghijklmnopqrstuvwxyz"  # (5) and 5 kg are worth a note
 SYMBOL = re.compile(f"[{SYMBOLS}]")
 
 
 class Column:
     """Its cells are judged by their forms, which are few: 2,350.7 is a number if 1,110.1 is."""
 
-    def __init__(self, name: str, cells: list[str]) -> None:
-        self.name, self.cells = name, cells
+    def __init__(self, name: str, cells: list[str], rows: list[Row]) -> None:
+        self.name, self.cells, self.rows = name, cells, rows
         self.joined = "\0".join(cells)  # one long string is far quicker to translate
         forms = dict.fromkeys(self.translated(ONES))
         self.forms = [form for form in forms if form not in MISSING]
@@ -31,20 +32,18 @@ class Column:
     def translated(self, table: Mapping[int, int | None]) -> list[str]:
         return self.joined.translate(table).split("\0")
 
-    def cite(self, form: str, rows: list[Row]) -> str:
+    def quote(self, form: str) -> str:
         """The first cell of that form."""
         i = self.translated(ONES).index(form)
-        return _("{cell!r} in line {line}", cell=self.cells[i][:40], line=rows[i].line)
+        return _("{cell!r} in line {line}", cell=self.cells[i][:40], line=self.rows[i].line)
 
 
-def typed_table(
-    columns: list[Column], rows: list[Row], grid: Grid, notes: list[str]
-) -> pd.DataFrame:
-    mark = grid.decimal or _decimal_mark(columns, rows, grid.sep)
-    return pd.DataFrame({column.name: _typed(column, mark, rows, notes) for column in columns})
+def typed_table(columns: list[Column], grid: Grid, notes: list[str]) -> pd.DataFrame:
+    mark = grid.decimal or _decimal_mark(columns, grid.sep)
+    return pd.DataFrame({column.name: _typed(column, mark, notes) for column in columns})
 
 
-def _decimal_mark(columns: list[Column], rows: list[Row], sep: str | None) -> str:
+def _decimal_mark(columns: list[Column], sep: str | None) -> str:
     """The one that the most columns need: 1,5 needs a comma, but 1,234 is a number with either."""
     needs = [column.marks for column in columns]
     mark = "," if needs.count([","]) > needs.count(["."]) else "."
@@ -63,13 +62,13 @@ def _decimal_mark(columns: list[Column], rows: list[Row], sep: str | None) -> st
                         'or decimals? Say which is the decimal mark: set decimal="." or '
                         'decimal=",".',
                         name=column.name,
-                        cell=column.cite(form, rows),
+                        cell=column.quote(form),
                     )
                 )
     return mark
 
 
-def _typed(column: Column, mark: str, rows: list[Row], notes: list[str]) -> ArrayLike:
+def _typed(column: Column, mark: str, notes: list[str]) -> ArrayLike:
     if not any(column.cells):
         notes.append(
             _(
@@ -78,13 +77,13 @@ def _typed(column: Column, mark: str, rows: list[Row], notes: list[str]) -> Arra
                 name=column.name,
             )
         )
-        return np.full(len(rows), np.nan)
-    if any(is_number(form.strip("()<>-")) for form in column.forms):
+        return np.full(len(column.cells), np.nan)
+    if any(is_number(form.lstrip("(<>").rstrip(AFTER_A_NUMBER)) for form in column.forms):
         objection = _objection(column.forms, mark)
         if not objection:
             return _numbers(column, mark, notes)
         form, note = objection
-        notes.append(note.format(name=column.name, cell=column.cite(form, rows), mark=mark))
+        notes.append(note.format(name=column.name, cell=column.quote(form), mark=mark))
     return pd.array([cell or None for cell in column.cells], dtype="str")
 
 
@@ -92,10 +91,10 @@ def _objection(forms: list[str], mark: str) -> tuple[str, str] | None:
     """A form that keeps the column as text, and the note that says why."""
     all_whole = all(map(WHOLE.fullmatch, forms))
     for form in forms:
-        if not is_number(form):
-            return form, _("Column {name!r} stays text: {cell} is not a number.")
         if not fits(form, mark):
-            return form, _('Column {name!r} stays text: {cell} is no number with decimal="{mark}".')
+            return form, _(
+                'Column {name!r} stays text: {cell} is not a number with decimal="{mark}".'
+            )
         if all_whole and CODE.fullmatch(form):
             return form, _("Column {name!r} stays text: {cell} looks like a code.")
         if SYMBOL.findall(form) != SYMBOL.findall(forms[0]):

@@ -29,8 +29,6 @@ ROUNDING = 0.001  # the share of a sum that the rounding of its terms may accoun
 @np.errstate(all="ignore")
 def count_closing(rows: list[Row], table: pd.DataFrame, shape: Shape) -> int:
     """How many of the last rows plainly sum up the others. `table` holds all the rows."""
-    if len(rows) < 3:
-        return 0
     numbers = table.select_dtypes("number")
     for start in range(max(2, len(rows) - MOST_CLOSING), len(rows)):
         label = _label(rows[start])
@@ -49,10 +47,11 @@ def count_closing(rows: list[Row], table: pd.DataFrame, shape: Shape) -> int:
     above, last = numbers[:-1], numbers.iloc[-1]
     summed = np.isclose(last, above.sum(), rtol=ROUNDING, atol=0)
     # Among zeros, or in 1, 1, 2, 4, 8, a row is the sum of the others by nature.
-    telling = summed & (last.abs() > above.abs().max()) & (last != 2 * above.iloc[-1])
+    telling = summed & (last.abs() > above.abs().max()) & (last != 2 * above[-1:].sum())
     if telling.any() and summed.all() and len(above) >= FEWEST_SUMMED:
         return 1
-    if shape.is_odd(rows[-1]) or (telling.any() and "" in rows[-1].at(shape.used)):
+    unlabelled_sums = telling.any() and "" in rows[-1].at(shape.used)
+    if unlabelled_sums or (0 in shape.numeric and is_word(rows[-1].cells[0])):
         raise _question(rows, len(rows) - 1)
     return 0
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..locale import _
-from .cells import is_number
+from .cells import is_number, is_word
 
 LIMIT_MB = 200
 BLANKS = r"\s+"  # as a separator
-ANNOUNCED = re.compile(r"# |(sources?|notes?|quelle|fuente|注|.{0,4}来源)\s*[:：]", re.IGNORECASE)
+ANNOUNCED = re.compile(
+    r"#( |$)|(sources?|notes?|quelle|fuente|注|.{0,4}来源)\s*[:：]", re.IGNORECASE
+)
 MOST_QUOTED, LONGEST_QUOTE = 4, 80
 
 
@@ -21,14 +23,17 @@ class Row:
     text: str = ""  # as it was typed, in a text file
 
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
     def at(self, places: Iterable[int]) -> list[str]:
         return [self.cells[j] if j < len(self.cells) else "" for j in places]
 
+    def words(self, places: list[int]) -> set[str]:
+        return set(filter(is_word, self.at(places)))
+
     def is_announced(self) -> bool:
         """As a comment, or as a footnote."""
-        return bool(ANNOUNCED.match(" ".join(self.filled())))
+        return bool(ANNOUNCED.match(self.filled()[0]))
 
     def has_number(self) -> bool:
         return any(map(is_number, self.cells))
@@ -52,12 +57,11 @@ def cite(rows: list[Row]) -> dict[str, str]:
 
 
 def require_small(size: int) -> None:
-    megabytes = size / 2**20
-    if megabytes > LIMIT_MB:
+    if size > LIMIT_MB * 2**20:
         raise ValueError(
             _(
                 "The file holds {megabytes:,.1f} MB, over the limit of {limit_mb} MB.",
-                megabytes=megabytes,
+                megabytes=size / 2**20,
                 limit_mb=LIMIT_MB,
             )
         )

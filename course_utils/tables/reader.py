@@ -1,6 +1,7 @@
 """The steps from a file to a table, in turn."""
 
 import os
+import re
 from collections.abc import Sequence
 from itertools import chain, dropwhile, zip_longest
 from pathlib import Path
@@ -35,7 +36,7 @@ def read_grid(
 ) -> Grid:
     if decimal not in (None, ".", ","):
         raise ValueError(_('decimal must be "." or ",", not {decimal!r}.', decimal=decimal))
-    if sep not in (None, BLANKS) and (len(str(sep)) != 1 or sep in ('"', "\n", "\r")):
+    if sep not in (None, BLANKS) and not re.fullmatch('[^"\n\r]', str(sep)):
         raise ValueError(
             _('sep must be one plain character, or r"\\s+" for blanks, not {sep!r}.', sep=sep)
         )
@@ -44,38 +45,36 @@ def read_grid(
         raise ValueError(_("There is no file at {path}. Check the path.", path=file.absolute()))
     require_small(file.stat().st_size)
     if file.suffix.lower() in WORKBOOKS:
-        return sheet_grid(file.read_bytes(), sheet, decimal or ".")
+        return sheet_grid(file, sheet, decimal or ".")
     return text_grid(file.read_bytes(), sep, decimal, encoding)
 
 
 def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
     if not grid.rows:
         raise ValueError(_("The file is empty."))
-    rows = [row for row in grid.rows if last is None or row.line <= last]
-    names = next((row for row in rows if row.line == header), None)
-    if header and not names:
-        raise ValueError(
-            _("header={line!r} must be 0, or the number of a line that has names.", line=header)
-        )
-    shape = Shape(_below(names, rows))
-    if header is None:
-        names = find_header(rows, shape)
-
-    def is_preamble(row: Row) -> bool:  # where no line has the names, a full line of words is data
-        return shape.is_remark(row) and (bool(names) or len(row.filled()) != shape.width)
-
-    rows = _some(list(dropwhile(is_preamble, _below(names, rows))))
-    if last is None:
-        rows = _without_footnotes(rows, shape)
+    lines: dict[int | None, Row] = {row.line: row for row in grid.rows}
+    for keyword, line in {"header": header, "last": last}.items():
+        if line and line not in lines:
+            raise ValueError(
+                _(
+                    "{keyword}={line!r} must be the number of a line that is not empty.",
+                    keyword=keyword,
+                    line=line,
+                )
+            )
+    names = lines.get(header)
+    rows = _some([row for row in grid.rows if (header or 0) < row.line <= (last or row.line)])
+    shape = Shape(rows, grid.sep)
+    if header is None and (names := find_header(rows, shape)):
+        rows = rows[rows.index(names) + 1 :]
+    rows = _some(list(dropwhile(shape.is_remark, rows)))
+    while not last and shape.is_remark(rows[-1]):
+        rows.pop()
     table, cell_notes = _table(names, rows, shape, grid)
-    if last is None and (closing := count_closing(rows, table, shape)):
+    if not last and (closing := count_closing(rows, table, shape)):
         rows = rows[:-closing]  # their labels and decimals may have changed a column's type
         table, cell_notes = _table(names, rows, shape, grid)
     return Found(table, names, rows, _line_notes(grid.rows, names, rows), cell_notes)
-
-
-def _below(names: Row | None, rows: list[Row]) -> list[Row]:
-    return _some(rows[rows.index(names) + 1 :] if names else rows)
 
 
 def _some(rows: list[Row]) -> list[Row]:
@@ -84,25 +83,13 @@ def _some(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _without_footnotes(rows: list[Row], shape: Shape) -> list[Row]:
-    """Up to the first remark below the last numbers. A row of gaps above that is data."""
-    end = len(rows)
-    for i in reversed(range(1, len(rows))):
-        if shape.is_remark(rows[i]):
-            end = i
-        elif rows[i].has_number() or not shape.numeric:
-            break
-    return rows[:end]
-
-
 def _line_notes(every: list[Row], names: Row | None, rows: list[Row]) -> list[str]:
     top, start = every.index(names or rows[0]), every.index(rows[0])
+    end = start + len(rows)
     left_out = {
         _("Left out {lines}, above the table: {cells}"): every[:top],
         _("Left out {lines}, between the names and the numbers: {cells}"): every[top + 1 : start],
-        _("Left out {lines}, below the last numbers of the table: {cells}"): every[
-            start + len(rows) :
-        ],
+        _("Left out {lines}, below the last numbers of the table: {cells}"): every[end:],
     }
     notes = [note.format(**cite(cited)) for note, cited in left_out.items() if cited]
     if not names:
@@ -120,8 +107,6 @@ def _table(
 ) -> tuple[pd.DataFrame, list[str]]:
     notes: list[str] = []
     labels = names.cells if names else ()
-    if labels[:1] == ("#",) and len(labels) > shape.width:  # as np.savetxt writes them
-        labels = labels[1:]
     if names and len(labels) == shape.width - 1 in shape.used:  # as R does
         labels = ("", *labels)
         notes.append(_("The header is one name short, so the first column was taken as row names."))
@@ -141,16 +126,15 @@ def _table(
         while name in columns:
             name = f"{name} ({place + 1})"
         if label or any(column):
-            columns[name] = Column(name, column)
-    return typed_table(list(columns.values()), rows, grid, notes), notes
+            columns[name] = Column(name, column, rows)
+    return typed_table(list(columns.values()), grid, notes), notes
 
 
 def _evened(row: Row, width: int, sep: str | None) -> Sequence[str]:
     if len(row.cells) == width:
         return row.cells
-    if (
-        any(row.cells[width:]) or sep == BLANKS
-    ):  # between blanks, nothing shows which cell is missing
+    # Between blanks, nothing shows which cell a short row lacks.
+    if any(row.cells[width:]) or sep == BLANKS:
         raise ValueError(
             _(
                 "The file has uneven rows: the count of cells in line {line} is {count}, not "

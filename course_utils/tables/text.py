@@ -14,9 +14,10 @@ from .grid import BLANKS, Grid, Row
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 GUESSES = ["cp1252", "gb18030", "big5hkscs", "cp932"]  # Western, Chinese (two kinds), Japanese
-SEPARATORS = [";", "\t", "|", ","]  # the comma is last, so that it loses a tie: it may be decimal
+SEPARATORS = ";\t|,"  # the comma is last, so that it loses a tie: it may be decimal
 ONE_COLUMN = "\x1f"  # a separator that nobody types
 CUT = re.compile("[, ]")
+NAMES_SIGN = re.compile(r"^# (?=[^\W\d])")  # np.savetxt writes its names as a comment
 HEAD = 300  # lines, which are enough to show the separator
 
 
@@ -68,8 +69,8 @@ def _decode(data: bytes, encoding: str) -> list[str]:
 
 def _split(lines: list[str], sep: str) -> Reader:
     """Each row's cells. A quoted cell keeps its line breaks."""
-    if sep in (BLANKS, " "):
-        lines, sep = [line.replace("\t", " ").strip() for line in lines], " "
+    if sep == BLANKS:
+        lines, sep = [NAMES_SIGN.sub("", line).expandtabs().strip() for line in lines], " "
     return csv.reader((line + "\n" for line in lines), delimiter=sep, skipinitialspace=True)
 
 

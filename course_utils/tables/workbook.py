@@ -1,7 +1,7 @@
 """A workbook's sheet as a grid of cells."""
 
-import io
 import zipfile
+from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -13,9 +13,11 @@ MOST_CELLS = 10_000_000
 FEWEST_ROWS = 3  # with a number in them; a cover sheet has fewer
 
 
-def sheet_grid(data: bytes, sheet: str | None, decimal: str) -> Grid:
+def sheet_grid(file: Path, sheet: str | None, decimal: str) -> Grid:
     try:
-        workbook = _open(data)
+        if zipfile.is_zipfile(file):  # it may unpack to any size
+            require_small(sum(part.file_size for part in zipfile.ZipFile(file).infolist()))
+        workbook = CalamineWorkbook.from_path(file)
         names = workbook.sheet_names
         if sheet is None:
             sheet, rows = _first_table(workbook, decimal)
@@ -25,7 +27,7 @@ def sheet_grid(data: bytes, sheet: str | None, decimal: str) -> Grid:
             raise ValueError(
                 _("sheet must be one of {names}, not {sheet!r}.", names=names, sheet=sheet)
             )
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise ValueError(
             _(
                 "The workbook cannot be read ({error}). It may be damaged, locked with a password "
@@ -40,12 +42,6 @@ def sheet_grid(data: bytes, sheet: str | None, decimal: str) -> Grid:
         others=others,
     )
     return Grid(rows, None, decimal, [note] if others else [], names)
-
-
-def _open(data: bytes) -> CalamineWorkbook:
-    if data.startswith(b"PK"):  # a zip archive, which may unpack to any size
-        require_small(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
-    return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
 def _first_table(workbook: CalamineWorkbook, decimal: str) -> tuple[str, list[Row]]:
@@ -63,16 +59,12 @@ def _first_table(workbook: CalamineWorkbook, decimal: str) -> tuple[str, list[Ro
 
 def _rows(workbook: CalamineWorkbook, name: str, decimal: str) -> list[Row]:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    height, width = sheet.total_height + 1, sheet.total_width + 1  # those two count from 0
-    if height * width > MOST_CELLS:
+    if sheet.total_height * sheet.total_width > MOST_CELLS:
         raise ValueError(
             _(
-                "The sheet {name!r} reaches row {height:,} and column {width:,}, over the limit of "
-                "{most:,} cells. If the table is smaller, copy it to a new workbook.",
+                "The sheet {name!r} spans over 10 million cells, which is the limit. If the table "
+                "is smaller, a stray cell lies far from it: copy the table to a new workbook.",
                 name=name,
-                height=height,
-                width=width,
-                most=MOST_CELLS,
             )
         )
     rows = []
