@@ -77,7 +77,7 @@ def test_it_says_what_is_wrong_and_recovers():
     assert not explorer.code and explorer.table.empty
     explorer.picker.path.value = f'"{Path("t.csv").absolute()}"'
     assert "R²" in explorer.summary and not explorer.refusal.value
-    assert not any("nowhere" in label for label in explorer.picker.files.options)
+    assert not any("nowhere" in label for label, _ in explorer.picker.files.options)
     explorer.picker.header.value = "two"
     assert "not 'two'" in explorer.summary
 

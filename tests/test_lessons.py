@@ -326,10 +326,12 @@ def test_refreshing_twice_changes_nothing(tmp_path):
 
 
 def test_moves_and_reruns_do_not_grow_the_kernel():
-    count = "gc.collect(); print(len(gc.get_objects()), len(ipywidgets.widgets.widget._instances))"
+    count = (
+        "gc.collect(); print(len(gc.get_objects()), len(get_ipython().kernel.comm_manager.comms))"
+    )
     drag = "for i in range(1000):\n    lab.sliders['eta'].value = 0.01 * (1 + i % 50)"
     rerun = ["lab = descent_lab()\nlab"] * 10
-    setup = "import gc, ipywidgets\nfrom course_utils.labs.descent import descent_lab"
+    setup = "import gc\nfrom course_utils.labs.descent import descent_lab"
     sources = [setup, *rerun[:3], drag, count, *rerun, drag, count]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
     NotebookClient(notebook, store_widget_state=False).execute()
@@ -338,5 +340,5 @@ def test_moves_and_reruns_do_not_grow_the_kernel():
         for cell in notebook.cells
         if cell.source == count
     )
-    assert after[1] == before[1]
+    assert after[1] == before[1] > 0
     assert after[0] - before[0] < 5000  # one figure that stayed alive would be some 15,000 objects

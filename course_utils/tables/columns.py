@@ -84,7 +84,7 @@ def _typed(column: Column, mark: str, notes: list[str]) -> ArrayLike:
             return _numbers(column, mark, notes)
         form, note = objection
         notes.append(note.format(name=column.name, cell=column.quote(form), mark=mark))
-    return pd.array([cell or None for cell in column.cells], dtype="str")
+    return pd.Series([cell or None for cell in column.cells], dtype="str")
 
 
 def _objection(forms: list[str], mark: str) -> tuple[str, str] | None:

@@ -56,9 +56,8 @@ class FilePicker:
     def list_files(self, chosen: str) -> None:
         """The sample, the tables beside the notebook, and the chosen one wherever it is."""
         here = sorted(filter(TABLE_FILE.fullmatch, os.listdir()), key=str.casefold)
-        self.files.options = {SAMPLE_NAME: SAMPLE} | {
-            path: path for path in [*here, chosen] if path != SAMPLE
-        }
+        paths = {path: path for path in [*here, chosen] if path != SAMPLE}
+        self.files.options = [(SAMPLE_NAME, SAMPLE), *paths.items()]
         self.files.value = chosen
 
     def list_sheets(self, names: Sequence[str]) -> None:
@@ -70,7 +69,7 @@ def _with_choices(
 ) -> widgets.Dropdown:
     if value and value not in choices.values():
         choices = choices | {value: value}
-    dropdown.options = {AUTOMATIC: ""} | choices
+    dropdown.options = [(AUTOMATIC, ""), *choices.items()]
     dropdown.value = value or ""
     return dropdown
 
