@@ -1,7 +1,9 @@
 PYTHON ?= python3
+PYTHON_COLAB ?= python3.13
 BIN = .venv/bin
+COLAB = .venv-colab
 
-.PHONY: lab test lint notebooks site test-site
+.PHONY: lab test test-colab lint notebooks site test-site
 
 # Options go in ARGS, as in: make lab ARGS="~/course --port=9000"
 lab: .venv/lab
@@ -9,6 +11,14 @@ lab: .venv/lab
 
 test: .venv/test
 	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+# The lessons and the helper on Colab's versions. They have Notebook 6, so `make test` drives 7.
+# The explorer is driven in a plain JupyterLab, which needs ipywidgets 7's own page scripts.
+test-colab: $(COLAB)/installed
+	$(COLAB)/bin/python -m pytest -n 2 --ignore-glob='tests/test_site*' --ignore=tests/test_grids.py \
+		--ignore=tests/test_notebook7.py --ignore=tests/test_explorer_browser.py
+	JUPYTER_PATH="$(CURDIR)/$(COLAB)/widgets7/share/jupyter" \
+		$(COLAB)/bin/python -m pytest tests/test_explorer_browser.py
 
 lint: .venv/lint
 	$(BIN)/ruff check .
@@ -33,6 +43,18 @@ test-site: site .venv/test
 
 .venv/test .venv/lint .venv/site: .venv/lab
 	$(BIN)/python -m pip install -c constraints.txt -e ".[$(@F)]"
+	touch $@
+
+# pip is not told to keep Colab's versions. The grep prints any that it replaced, and then fails.
+$(COLAB)/installed: pyproject.toml constraints-colab.txt
+	$(PYTHON_COLAB) -m venv --clear $(COLAB)
+	$(COLAB)/bin/python -m pip install -r constraints-colab.txt
+	$(COLAB)/bin/python -m pip freeze > $(COLAB)/before
+	$(COLAB)/bin/python -m pip install -e ".[test]"
+	$(COLAB)/bin/python -m pip freeze > $(COLAB)/after
+	! grep -Fxv -f $(COLAB)/after $(COLAB)/before
+	$(COLAB)/bin/python -m pip check
+	$(COLAB)/bin/python -m pip install --target $(COLAB)/widgets7 jupyterlab_widgets==1.1.11
 	touch $@
 
 web/node_modules/installed: web/package.json

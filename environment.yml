@@ -19,6 +19,7 @@ dependencies:
   - hatchling
   - hypothesis
   - nbval
+  - notebook
   - openpyxl
   - pytest
   - pytest-xdist

@@ -45,7 +45,7 @@ def chromium() -> Iterator[Any]:
 
 @contextlib.contextmanager
 def jupyterlab(
-    browser: Any, folder: Path, command: tuple[str, str] = LAUNCHER
+    browser: Any, folder: Path, command: tuple[str, ...] = LAUNCHER
 ) -> Iterator[Callable[..., Any]]:
     """Serve `folder`, with settings of its own. Yields a function that opens a notebook's page."""
     with socket.socket() as probe:
@@ -82,7 +82,7 @@ def jupyterlab(
             "IPYTHONDIR",
         ]
         env = os.environ | {name: str(Path(home, name)) for name in own} | {"JUPYTER_TOKEN": token}
-        start = [sys.executable, "-m", command[0], command[1].format(folder), f"--port={port}"]
+        start = [sys.executable, "-m", *(word.format(folder) for word in command), f"--port={port}"]
         with Path(home, "log").open("wb") as log:
             server = subprocess.Popen([*start, *QUIET], env=env, stdout=log, stderr=log)
         try:

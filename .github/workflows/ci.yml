@@ -16,9 +16,14 @@ jobs:
         python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # the upgrade is tested on the releases' own notebooks
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          # The first is for Colab's versions, and the last is the default.
+          python-version: |
+            3.13
+            ${{ matrix.python }}
       - run: bash .ci/run
 
   # The lowest versions that pyproject.toml allows. The test tools have no lower bounds, so they
@@ -37,7 +42,10 @@ jobs:
       - run: uv venv
       - run: uv pip install --resolution lowest-direct -r pyproject.toml
       - run: uv pip install -e ".[test]"
-      - run: .venv/bin/python -m pytest -n 2
+      # These two start plain servers, where ipywidgets 7 does not fit the page scripts it comes with.
+      - run: >-
+          .venv/bin/python -m pytest -n 2
+          --ignore=tests/test_explorer_browser.py --ignore=tests/test_notebook7.py
 
   # No make here: these follow the README's route for Windows.
   windows-and-macos:
