@@ -91,7 +91,7 @@ def both(name: str, X: Any, y: Array, k: int | None = 5) -> None:
 
 
 def targets() -> None:
-    for m, d in [(1_000_000, 20), (100_000, 200), (200, 20_000)]:
+    for m, d in [(1_000_000, 20), (300_000, 50), (100_000, 200), (200, 20_000)]:
         both(f"{m:,} x {d:,}", *table(m, d))
     X, y = table(1_000_000, 20)
     twins = np.c_[X[:, 1:], X[:, 1] + 1e-6 * X[:, 0]]

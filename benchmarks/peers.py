@@ -54,6 +54,10 @@ def empty() -> widgets.VBox:
     return wired(view, lambda eta, iterations: setattr(view, "value", f"{eta} {iterations}"))
 
 
+def teachers_lab() -> live.Lab:
+    return live.Lab(*descent_picture(), "Lesson 05's figure.", **sliders())
+
+
 def ordinary_figure() -> tuple[Any, Callable[..., None]]:
     """At the usual 100 dots an inch, which is a quarter of the pixels that the lab shows."""
     ax, update = descent_picture()

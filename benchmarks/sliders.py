@@ -8,15 +8,20 @@ Drag: frames that change the picture, per second, while a slider or a handle is 
 
 import argparse
 import collections
+import contextlib
 import random
 import statistics
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
+from benchmarks.delay import delayed
 from tools import browser
 
 PRESSES = 12
+TOKEN = "jupyterapp.serviceManager.serverSettings.token"
 SLOW_ASCENT = {"eta": 1e-6, "iterations": 500}
 SLOW_DESCENT = {"eta": 0.01, "iterations": 2000}
 TWO_VALLEYS = "lambda t: (t[0] ** 2 - 1) ** 2 + 0.3 * t[0] + t[1] ** 2"
@@ -113,7 +118,7 @@ DRAG = """async (grip, [x, y, across, up]) => {
 
 class Contender(NamedTuple):
     code: str
-    stock: bool = False  # whether it runs in a stock JupyterLab
+    server: str = "launcher"  # or "stock", or "hub", which is stock and 50 ms away
     quiet: int = 30  # ms without a frame, after which it has finished drawing
 
 
@@ -123,13 +128,15 @@ def contenders() -> dict[str, Contender]:
     found = {"empty": Contender(peer.format("empty"))}
     for name in ("interact", "ipympl", "plotly", "bqplot"):
         found[name] = Contender(peer.format(name), quiet=300 if name == "interact" else 120)
+    found["a teacher's Lab"] = Contender(peer.format("teachers_lab"), quiet=120)
     for name, (module, call, dearest) in LABS.items():
         code = f"import numpy as np\nfrom course_utils.labs.{module} import *\nlab = {call}\n"
         found[name] = Contender(code + "lab")
         if dearest:
             found[f"{name}, dearest"] = Contender(f"{code}lab.set(**{dearest})\nlab")
-    for name in ("interact", "bqplot", "descent"):
-        found[f"{name}, stock"] = found[name]._replace(stock=True)
+    for server in ("stock", "hub"):
+        for name in ("interact", "bqplot", "descent"):
+            found[f"{name}, {server}"] = found[name]._replace(server=server)
     return found
 
 
@@ -187,21 +194,33 @@ def with_yardstick(names: list[str]) -> list[str]:
     return [name for four in fours for name in ("empty", *four)]
 
 
+@contextlib.contextmanager
+def page_on(server: str, chromium: Any, folder: Path) -> Iterator[Any]:
+    command = browser.LAUNCHER if server == "launcher" else browser.STOCK
+    with contextlib.ExitStack() as stack:
+        notebook = stack.enter_context(browser.jupyterlab(chromium, folder, command))
+        page = stack.enter_context(notebook("timed.ipynb"))
+        if server == "hub":
+            near, token = urlsplit(page.url), page.evaluate(TOKEN)
+            far = stack.enter_context(delayed(near.port, round_trip=0.05))
+            page.goto(f"http://127.0.0.1:{far}{near.path}?token={token}")
+            browser.wait_for_kernel(page)
+            stack.callback(browser.wait_for_kernel, page)
+            stack.callback(page.goto, near.geturl())  # before the proxy closes
+        yield page
+
+
 def main(rounds: int, only: list[str]) -> None:
     everyone = contenders()
     chosen = {n: c for n, c in everyone.items() if n != "empty" and any(t in n for t in only)}
     delays, rates = collections.defaultdict(list), collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         browser.write_notebook(Path(folder, "timed.ipynb"), "")
-        for stock in sorted({contender.stock for contender in chosen.values()}):
-            command = browser.STOCK if stock else browser.LAUNCHER
-            with (
-                browser.jupyterlab(chromium, Path(folder), command) as notebook,
-                notebook("timed.ipynb") as page,
-            ):
+        for server in sorted({contender.server for contender in chosen.values()}):
+            with page_on(server, chromium, Path(folder)) as page:
                 page.locator(".jp-Cell").first.evaluate(WATCH)
-                names = [n for n, c in chosen.items() if c.stock == stock] * rounds
-                for name in names if stock else with_yardstick(names):
+                names = [n for n, c in chosen.items() if c.server == server] * rounds
+                for name in with_yardstick(names) if server == "launcher" else names:
                     for grip, (times, rate) in measure(page, everyone[name]).items():
                         delays[name, grip] += times
                         rates[name, grip].append(rate)

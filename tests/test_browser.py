@@ -160,6 +160,23 @@ def test_a_lab_leaves_saving_and_running_to_jupyterlab_and_says_when_its_kernel_
         expect(area.get_by_text("Run the cell to make it live.")).to_be_visible()
 
 
+def test_a_fast_drag_ends_where_the_slider_does_and_the_view_passes_it_on(scratch):
+    source = code("descent.descent_lab()")
+    area = show(
+        scratch, f"{source}\nheard = []\nlab.view.on_msg(lambda *a: heard.append(a[1]))\nlab"
+    )
+    track, box = area.locator(".noUi-base").first, area.get_by_role("textbox", name="eta")
+    track.locator(".noUi-handle").hover()
+    scratch.mouse.down()
+    for x in (2000, 0):
+        scratch.mouse.move(x, 300, steps=40)
+    scratch.mouse.up()
+    expect(box).to_have_value("0.01")
+    scratch.wait_for_timeout(500)
+    expect(box).to_have_value("0.01")
+    expect(browser.run_code(scratch, "heard[0]['slider']")).to_contain_text("eta")
+
+
 def test_a_gradient_that_prints_leaves_the_lab_working(scratch):
     chatty = "lambda t, X, y: print(t) or X.T @ (X @ t - y) / 50"
     area = show(scratch, code(f"descent.descent_lab({chatty})"))

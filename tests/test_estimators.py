@@ -1,11 +1,13 @@
 """The references are lstsq on standardised columns, and an SVD of the centred data."""
 
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
+import threadpoolctl
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -329,3 +331,22 @@ def test_the_lessons_fits_use_no_direct_solver(monkeypatch):
         monkeypatch.delattr(np.linalg, name)
     assert_allclose(LinearRegression().fit(X, y).predict(X), exact)
     assert_allclose(PCA().fit(X).explained_variance_.sum(), X.var(axis=0, ddof=1).sum())
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_threads_share_the_rows_and_put_blas_back(threads):
+    random = np.random.RandomState(0)
+    X = 1e6 + random.normal(size=(100_001, 12)) @ random.normal(size=(12, 12))
+    y = X @ random.normal(size=12) + random.normal(size=len(X))
+    Z = X - X.mean(axis=0)
+    with threadpoolctl.threadpool_limits(threads):
+        before = threadpoolctl.threadpool_info()
+        with ThreadPoolExecutor(3) as pool:
+            models = list(pool.map(lambda _: LinearRegression().fit(X, y), range(3)))
+        variances = PCA(3).fit(X).explained_variance_
+        with pytest.raises(ValueError, match=r"X\[100000, 0\]"):
+            PCA(3).fit(np.r_[X[:-1], np.full((1, 12), np.inf)])
+        assert threadpoolctl.threadpool_info() == before
+    np.testing.assert_allclose(variances, np.linalg.svdvals(Z)[:3] ** 2 / (len(X) - 1), rtol=1e-10)
+    for model in models:
+        np.testing.assert_allclose(model.coef_, np.linalg.lstsq(Z, y - y.mean())[0], rtol=1e-7)

@@ -262,3 +262,22 @@ def test_a_change_to_what_stands_still_is_drawn_too():
     y = np.nonzero(red_and_blue(lab.view.pictures[0])[0])[0].mean()
     assert lab.view.pictures != still
     assert lab.scene.height - y == pytest.approx(dot.axes.bbox.intervaly.mean(), abs=1.5)
+
+
+def test_a_move_that_the_view_and_the_slider_both_tell_of_is_drawn_once():
+    seen = []
+    lab = live.Lab(
+        panel(),
+        lambda **values: seen.append(values),
+        "",
+        eta=live.slider(0.5, 0, 1, 0.1),
+        iterations=live.iterations(3, 100),
+    )
+    seen.clear()
+    for name, position, value in [("eta", 0.30000001, 0.3), ("iterations", 31, 35)]:
+        for _ in range(2):
+            number = lab.view.frame["number"]
+            lab.view._handle_custom_msg({"slider": name, "to": position}, [])
+            assert lab.view.frame["number"] == number + 1  # the view waits for each answer
+        lab.sliders[name].value = value
+    assert seen == [{"eta": 0.3, "iterations": 3}, {"eta": 0.3, "iterations": 35}]

@@ -453,3 +453,17 @@ def test_one_spike_is_not_divergence():
         marks, reading = model.at(**model.opening() | settings | {"iterations": n})
         assert reading.startswith("Still moving") and len(marks["path"]) == n + 1
     assert read(model, batch_size=1, eta=0.5, iterations=140).startswith("Diverging")
+
+
+def test_a_gradient_at_rest_is_not_called_again_and_one_that_hops_is():
+    calls = []
+
+    def slip(theta, X_b, y):
+        calls.append(theta)
+        return mse_gradient(theta, X_b, y) * [0, 1]
+
+    marks, reading = Descent(X, y, slip).at(0.1, 2000, 0, 0)
+    assert len(calls) < 200 and len(marks["your path"]) == 2001
+    assert marks["your path"][-1] == pytest.approx([0, X[:, 0] @ y / (X[:, 0] @ X[:, 0])])
+    hopping = Descent(X, y, lambda theta, X_b, y: 20 * (theta - 1)).at(0.1, 2000, 0, 0)
+    assert hopping.marks["your path"][-2:].tolist() == [[2, 2], [0, 0]]

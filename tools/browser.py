@@ -63,8 +63,7 @@ def jupyterlab(
             page.set_default_timeout(90_000)
             where = name and f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"
             page.goto(f"http://127.0.0.1:{port}/{where}?token={token}")
-            status = f"window.{NOTEBOOK}.sessionContext.session.kernel.status".replace(".", "?.")
-            page.wait_for_function(f"{status} == 'idle'")
+            wait_for_kernel(page)
             yield page
             page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
 
@@ -95,6 +94,11 @@ def jupyterlab(
         finally:
             server.terminate()
             server.wait()
+
+
+def wait_for_kernel(page: Page) -> None:
+    status = f"window.{NOTEBOOK}.sessionContext.session.kernel.status".replace(".", "?.")
+    page.wait_for_function(f"{status} == 'idle'")
 
 
 def listening(port: int) -> bool:

@@ -26,7 +26,10 @@ class BaseLab(Panel):
         self._opening: dict[str, Any] = {n: control.value for n, control in scene.controls.items()}
         self._opening |= {name: slider.value for name, slider in sliders.items()}
         self.settings, self._following, self._frames = dict(self._opening), False, 0
-        self.view = View(scene=scene.data())
+        numeric = {name: slider for name, slider in sliders.items() if name in scene.controls}
+        self._positions = {name: slider.value for name, slider in numeric.items()}
+        self.view = View(scene=scene.data(), sliders={n: it.model_id for n, it in numeric.items()})
+        self.view.on_msg(self._heard)
         self._redraw()
         controls = [self._control(name) for name in sliders]
         bar = widgets.Box([*controls, self._buttons()]).add_class("lab-controls")
@@ -96,7 +99,7 @@ class BaseLab(Panel):
         slider = self.sliders[name]
         slider.description = NAMES.get(name, name).replace("_", " ")
         slider.style.description_width, slider.layout.margin = "76px", "2px 8px 2px 0"
-        slider.observe(lambda change: self._slid(name, change), "value")
+        slider.observe(lambda change: self._slid(name, change["new"]), "value")
         if name not in self.scene.controls:
             return widgets.Box([slider]).add_class("lab-control")
         slider.readout = False
@@ -106,16 +109,29 @@ class BaseLab(Panel):
         box.observe(lambda change: self._typed(name, self.scene.controls[name]), "value")
         return widgets.Box([slider, box]).add_class("lab-control")
 
-    def _slid(self, name: str, change: dict[str, Any]) -> None:
-        old, new = change["old"], change["new"]
-        # When the browser is told where a slider is, it may answer with its own rounding of that.
+    def _slid(self, name: str, position: Any) -> None:
+        """The view and the slider itself both tell of a move. Whichever is first is obeyed."""
         if control := self.scene.controls.get(name):
-            old, new = control.cleaned(old), control.cleaned(new)
-            if old == new:
+            position = control.cleaned(position)  # a browser may answer with its own rounding
+            if position == self._positions.get(name):
                 return
+            self._positions[name] = position
         if not self._following:
-            self.settings[name] = new
+            self.settings[name] = position
             self._show([name])
+
+    def _heard(self, view: View, event: dict[str, Any], buffers: list[bytes]) -> None:
+        answered = self._frames
+        try:
+            self._obey(event)
+        finally:
+            if self._frames == answered:  # the view would wait for ever
+                self._show_frame(self.frame)
+
+    def _obey(self, event: dict[str, Any]) -> None:
+        name, position = event["slider"], event["to"]
+        options = getattr(self.sliders[name], "options", None)
+        self._slid(name, options[position] if options else position)
 
     def _typed(self, name: str, control: Control) -> None:
         if self._following:

@@ -13,7 +13,6 @@ from ..scene.overlay import Shape, Style
 from . import still
 from .lab import BaseLab
 from .sliders import slider_for
-from .view import View
 
 POINT = 100 * draw.DENSITY / 72  # in pixels
 SCALES = {"linear": "linear", "log": "log", "function": "log1p"}  # see labs.figures.step_axis
@@ -71,7 +70,6 @@ class ModelLab(BaseLab):
         }
         super().__init__(scene, sliders)
         self.show_picture(picture)
-        self.view.on_msg(self._grabbed)
 
     def _frame(self) -> layout.Frame:
         return self.scene.frame(self.model, self.settings)
@@ -79,17 +77,15 @@ class ModelLab(BaseLab):
     def _shapes(self) -> list[Shape]:
         return self.scene.shapes(self.model.at(**self.settings).marks)
 
-    def _grabbed(self, view: View, event: dict[str, Any], buffers: list[bytes]) -> None:
-        try:
-            changes = self.scene.moved(self.settings, self.frame, event)
-            if event.get("held"):  # the sliders catch up on release: moving them too costs frames
-                self.settings |= changes
-                self._redraw()
-            else:
-                self.set(**changes)
-        except BaseException:
-            self._show_frame(self.frame)  # the view would wait for ever
-            raise
+    def _obey(self, event: dict[str, Any]) -> None:
+        if "handle" not in event:
+            return super()._obey(event)
+        changes = self.scene.moved(self.settings, self.frame, event)
+        if event.get("held"):  # the sliders catch up on release: moving them too costs frames
+            self.settings |= changes
+            self._redraw()
+        else:
+            self.set(**changes)
 
     def close(self) -> None:
         super().close()

@@ -3,6 +3,7 @@
 //   const view = mount(element, scene, send);
 //   view.pictures(addresses);  // one image for each strip
 //   view.show(frame);          // what Scene.frame returns
+//   view.post({slider, to});   // sends a slider's position in its turn
 //
 // send(event) gets {handle, to: [x, y], held} in the picture's pixels, or
 // {handle, nudge: [right, up]}. The last event of a drag is not `held`.
@@ -31,9 +32,10 @@ function paced(send) {
   }
   function post(event) {
     const last = waiting.at(-1);
-    if (last?.handle === event.handle && last.to && event.to) {
+    const sameThing = last && last.handle === event.handle && last.slider === event.slider;
+    if (sameThing && "to" in last && "to" in event) {
       Object.assign(last, event);
-    } else if (last?.handle === event.handle && last.nudge && event.nudge) {
+    } else if (sameThing && last.nudge && event.nudge) {
       last.nudge = last.nudge.map((presses, axis) => presses + event.nudge[axis]);
     } else {
       waiting.push(event);
@@ -115,6 +117,7 @@ export function mount(element, scene, send) {
     addHandle(name, scene, strips, post),
   ]);
   return {
+    post,
     pictures(addresses) {
       strips.forEach((strip, i) => (strip.image.src = addresses[i]));
     },

@@ -15,5 +15,6 @@ class View(anywidget.AnyWidget):
     _css = "\n".join((HERE / name).read_text("utf-8") for name in ("view.css", "widget.css"))
 
     scene = traitlets.Dict().tag(sync=True)
+    sliders = traitlets.Dict().tag(sync=True)  # the id of each one's model
     pictures = traitlets.List(traitlets.Unicode()).tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)  # picture and reading together: a move is one message

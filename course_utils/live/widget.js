@@ -9,6 +9,17 @@ function comeIntoView(element) {
   }
 }
 
+// A slider waits for each answer before it speaks again, which most servers hold to 20 a second.
+// So the view passes on the learner's moves too. Where it cannot, the slider alone still works.
+async function passOn(model, name, id, post, stopped) {
+  const slider = await model.widget_manager.get_model(id);
+  const moved = (_, to, { updated_view }) => updated_view && post({ slider: name, to });
+  const event = slider.has("index") ? "change:index" : "change:value";
+  slider.on(event, moved);
+  await stopped;
+  slider.off(event, moved);
+}
+
 export default {
   render({ model, el }) {
     const view = mount(el, model.get("scene"), (event) => model.send(event));
@@ -24,6 +35,11 @@ export default {
       requestAnimationFrame(() => comeIntoView(el));
     });
     arrival.observe(el);
-    return () => arrival.disconnect();
+    let stop;
+    const stopped = new Promise((resolve) => (stop = resolve));
+    for (const [name, id] of Object.entries(model.get("sliders"))) {
+      passOn(model, name, id, view.post, stopped).catch(console.debug);
+    }
+    return () => (arrival.disconnect(), stop());
   },
 };

@@ -1,5 +1,6 @@
 """Run a learner's gradient inside a lab, and say how that went."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from time import perf_counter
@@ -15,6 +16,7 @@ from .runs import Objective, Rules, Run, follow
 
 OVERFLOWING = 1e50  # from a point this far out, NaN is the run's fault and not the function's
 PATIENCE = 5  # seconds for one move
+WHILE = 47  # steps; a prime, so that a run that hops to and fro does not seem to rest
 
 
 class Trial:
@@ -68,13 +70,17 @@ class Trial:
         return run.until(n)
 
     def _until_failure(self, steps: Iterator[Array]) -> Iterator[Array]:
-        deadline, step = perf_counter() + PATIENCE, 0
+        deadline, step, earlier = perf_counter() + PATIENCE, 0, np.array(np.nan)
         try:
             for point in steps:
                 yield point
                 step += 1
                 if perf_counter() > deadline:
                     return
+                if step % WHILE == 0:
+                    if np.allclose(point, earlier, rtol=1e-7, atol=0):  # it has come to rest
+                        yield from itertools.repeat(point)
+                    earlier = point
         except (NotAttempted, NotImplementedError):
             self.failure = _("Your gradient is not written yet.")
         except Endless:
