@@ -35,7 +35,7 @@ def read_table(
     """
     grid = read_grid(path, sep, decimal, sheet, encoding)
     found = find_table(grid, header, last)
-    found.table.attrs["notes"] = [*grid.notes, *found.line_notes, *found.cell_notes]
-    for note in found.table.attrs["notes"]:
+    found.table.attrs["notes"] = notes = grid.notes + found.line_notes + found.cell_notes
+    for note in notes:
         print(note)
     return found.table

@@ -27,7 +27,7 @@ NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
 
 def fits(cell: str, mark: str) -> bool:
     """Whether the cell is a number when `mark` is the decimal one."""
-    return NUMBER[mark].fullmatch(cell.translate(NARROW)) is not None
+    return bool(NUMBER[mark].fullmatch(cell.translate(NARROW)))
 
 
 def is_number(cell: str) -> bool:

@@ -1,7 +1,7 @@
 """Each column as numbers or as text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,7 @@ from .cells import MISSING, NARROW, OTHER_MARK, SPACERS, SYMBOLS, fits, is_numbe
 from .grid import Grid, Row
 
 ONES = str.maketrans("23456789", "11111111")
-WHOLE = re.compile(r"[-+]?\d+")
-CODE = re.compile(r"0\d+|[-+]?\d{16,}")  # as a number, it would lose a zero or its last digits
+CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose a zero or its last digits
 AFTER_A_NUMBER = ")- abcdefghijklmnopqrstuvwxyz"  # (5) and 5 kg are worth a note
 SYMBOL = re.compile(f"[{SYMBOLS}]")
 
@@ -38,12 +37,12 @@ class Column:
         return _("{cell!r} in line {line}", cell=self.cells[i][:40], line=self.rows[i].line)
 
 
-def typed_table(columns: list[Column], grid: Grid, notes: list[str]) -> pd.DataFrame:
+def typed_table(columns: Collection[Column], grid: Grid, notes: list[str]) -> pd.DataFrame:
     mark = grid.decimal or _decimal_mark(columns, grid.sep)
     return pd.DataFrame({column.name: _typed(column, mark, notes) for column in columns})
 
 
-def _decimal_mark(columns: list[Column], sep: str | None) -> str:
+def _decimal_mark(columns: Collection[Column], sep: str | None) -> str:
     """The one that the most columns need: 1,5 needs a comma, but 1,234 is a number with either."""
     needs = [column.marks for column in columns]
     mark = "," if needs.count([","]) > needs.count(["."]) else "."
@@ -89,13 +88,13 @@ def _typed(column: Column, mark: str, notes: list[str]) -> ArrayLike:
 
 def _objection(forms: list[str], mark: str) -> tuple[str, str] | None:
     """A form that keeps the column as text, and the note that says why."""
-    all_whole = all(map(WHOLE.fullmatch, forms))
+    only_digits = all(map(str.isdecimal, forms))
     for form in forms:
         if not fits(form, mark):
             return form, _(
                 'Column {name!r} stays text: {cell} is not a number with decimal="{mark}".'
             )
-        if all_whole and CODE.fullmatch(form):
+        if only_digits and CODE.fullmatch(form):
             return form, _("Column {name!r} stays text: {cell} looks like a code.")
         if SYMBOL.findall(form) != SYMBOL.findall(forms[0]):
             return form, _("Column {name!r} stays text: the unit changes at {cell}.")
@@ -103,12 +102,12 @@ def _objection(forms: list[str], mark: str) -> tuple[str, str] | None:
 
 
 def _numbers(column: Column, mark: str, notes: list[str]) -> np.ndarray:
-    if symbol := SYMBOL.search(column.forms[0]):
+    for symbol in SYMBOL.findall(column.forms[0]):
         notes.append(
             _(
                 "Column {name!r} was read as numbers, without its {symbol}.",
                 name=column.name,
-                symbol=symbol[0],
+                symbol=symbol,
             )
         )
     plain = NARROW | str.maketrans(mark, ".", SPACERS + SYMBOLS + OTHER_MARK[mark])

@@ -22,7 +22,8 @@ STATISTICS = {  # under pandas' names for them
 }
 # A whole label that is nothing else. A pupil may be called Max, and a state SD.
 UNMISTAKABLE = re.compile(rf"(?!(max|min|sd|n|all)$)({'|'.join(STATISTICS.values())})\W*", re.I)
-MOST_CLOSING, FEWEST_SUMMED = 10, 5  # rows
+MOST_CLOSING = 10  # rows
+FEWEST_SUMMED = 5
 ROUNDING = 0.001  # the share of a sum that the rounding of its terms may account for
 
 
@@ -44,13 +45,13 @@ def count_closing(rows: list[Row], table: pd.DataFrame, shape: Shape) -> int:
         if UNMISTAKABLE.fullmatch(label) and (agree[0] or all(closing)):
             raise _question(rows, start)
 
-    above, last = numbers[:-1], numbers.iloc[-1]
-    summed = np.isclose(last, above.sum(), rtol=ROUNDING, atol=0)
+    above, final = numbers[:-1], numbers.iloc[-1]
+    summed = np.isclose(final, above.sum(), rtol=ROUNDING, atol=0)
     # Among zeros, or in 1, 1, 2, 4, 8, a row is the sum of the others by nature.
-    telling = summed & (last.abs() > above.abs().max()) & (last != 2 * above[-1:].sum())
-    if telling.any() and summed.all() and len(above) >= FEWEST_SUMMED:
+    telling = summed & (final.abs() > above.abs().max()) & (final != 2 * above[-1:].sum())
+    if any(telling) and all(summed) and len(above) >= FEWEST_SUMMED:
         return 1
-    unlabelled_sums = telling.any() and "" in rows[-1].at(shape.used)
+    unlabelled_sums = any(telling) and "" in rows[-1].at(shape.used)
     if unlabelled_sums or (0 in shape.numeric and is_word(rows[-1].cells[0])):
         raise _question(rows, len(rows) - 1)
     return 0

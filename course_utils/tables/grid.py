@@ -13,7 +13,8 @@ BLANKS = r"\s+"  # as a separator
 ANNOUNCED = re.compile(
     r"#( |$)|(sources?|notes?|quelle|fuente|注|.{0,4}来源)\s*[:：]", re.IGNORECASE
 )
-MOST_QUOTED, LONGEST_QUOTE = 4, 80
+MOST_QUOTED = 4  # rows
+LONGEST_QUOTE = 80  # letters
 
 
 @dataclass(slots=True)

@@ -32,13 +32,15 @@ def find_header(rows: list[Row], shape: Shape) -> Row | None:
         return candidates[0]
 
     # A preamble can pass for data, and then the names come after it.
-    candidates = candidates or [row for row in rows[start:-1][:PREAMBLE] if _names_all(row, shape)]
-    readings = [_("header={line} for {cells}", line=it.line, **cite([it])) for it in candidates]
+    if not candidates:
+        pairs = pairwise(rows[start : start + PREAMBLE])
+        candidates = [row for row, below in pairs if _names_all(row, shape) and below.has_number()]
+    readings = [_("header={line} for {cells}", line=row.line, **cite([row])) for row in candidates]
     if readings:
         raise ValueError(
             _(
                 "Which line names the columns? Set {readings}; or header=0 if none does.",
-                readings="; ".join(readings),
+                readings="; ".join(readings[:PREAMBLE]),
             )
         )
     return None
@@ -47,15 +49,15 @@ def find_header(rows: list[Row], shape: Shape) -> Row | None:
 def _fullest(rows: list[Row], shape: Shape) -> list[Row]:
     """Of these lines, which end with the first row of data, those with the most names."""
     lines = {row.line for row in rows}
-    rows = [row for row in rows if _could_name(row, rows[-1], shape)]
+    worded = [row for row in rows if _could_name(row, rows[-1], shape)]
 
     def fullness(row: Row) -> tuple[int, bool]:
-        is_units = row is not rows[0] and mostly(UNIT.fullmatch, row.words(shape.numeric))
+        is_units = row is not worded[0] and mostly(UNIT.fullmatch, row.words(shape.numeric))
         is_title = TITLE.search(row.text) or row.line + 1 not in lines  # or is set apart
         return len(row.words(shape.used)), not (is_units or is_title)
 
-    most = max(map(fullness, rows), default=None)
-    return [row for row in rows if fullness(row) == most]
+    most = max(map(fullness, worded), default=None)
+    return [row for row in worded if fullness(row) == most]
 
 
 def _could_name(row: Row, first: Row, shape: Shape) -> bool:

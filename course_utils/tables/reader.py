@@ -53,14 +53,10 @@ def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
     if not grid.rows:
         raise ValueError(_("The file is empty."))
     lines: dict[int | None, Row] = {row.line: row for row in grid.rows}
-    for keyword, line in {"header": header, "last": last}.items():
+    for line in (header, last):
         if line and line not in lines:
             raise ValueError(
-                _(
-                    "{keyword}={line!r} must be the number of a line that is not empty.",
-                    keyword=keyword,
-                    line=line,
-                )
+                _("Line {line!r} is empty, or not in the file. Check header and last.", line=line)
             )
     names = lines.get(header)
     rows = _some([row for row in grid.rows if (header or 0) < row.line <= (last or row.line)])
@@ -107,7 +103,7 @@ def _table(
 ) -> tuple[pd.DataFrame, list[str]]:
     notes: list[str] = []
     labels = names.cells if names else ()
-    if names and len(labels) == shape.width - 1 in shape.used:  # as R does
+    if names and shape.used[-1:] == [len(labels)]:  # one more column than names, as R writes it
         labels = ("", *labels)
         notes.append(_("The header is one name short, so the first column was taken as row names."))
     width = max(shape.width, len(labels))
@@ -127,7 +123,7 @@ def _table(
             name = f"{name} ({place + 1})"
         if label or any(column):
             columns[name] = Column(name, column, rows)
-    return typed_table(list(columns.values()), grid, notes), notes
+    return typed_table(columns.values(), grid, notes), notes
 
 
 def _evened(row: Row, width: int, sep: str | None) -> Sequence[str]:

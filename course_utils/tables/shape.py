@@ -16,7 +16,7 @@ class Shape:
     def __init__(self, rows: list[Row], sep: str | None) -> None:
         self.sep = sep
         sample = rows[:: len(rows) // ENOUGH + 1]
-        usual = [row for row in sample if row.has_number() and not row.is_announced()] or sample
+        usual = [row for row in sample if row.has_number()] or sample
         later = [row.cells for row in usual[len(usual) // 2 - 1 :]]
         self.width = mode(map(len, later))
         columns = list(zip_longest(*later, fillvalue=""))
@@ -25,9 +25,8 @@ class Shape:
 
     def is_data(self, row: Row) -> bool:
         """Beyond doubt: numbers in most of the numeric columns, and words in none."""
-        if len(row.cells) != self.width or row.words(self.numeric):
-            return False
-        return mostly(is_number, row.at(self.numeric))
+        has_numbers = mostly(is_number, row.at(self.numeric))
+        return has_numbers and not row.words(self.numeric) and len(row.cells) == self.width
 
     def is_remark(self, row: Row) -> bool:
         """Whether the line is a comment, a sentence, or of no use to any fit, as units are."""

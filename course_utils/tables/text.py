@@ -1,6 +1,7 @@
 """A text file as a grid of cells."""
 
 import csv
+import gc
 import io
 import re
 from _csv import Reader
@@ -12,8 +13,8 @@ from ..locale import _
 from .cells import is_number, is_word
 from .grid import BLANKS, Grid, Row
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
-GUESSES = ["cp1252", "gb18030", "big5hkscs", "cp932"]  # Western, Chinese (two kinds), Japanese
+# Unicode, and then the guesses: Western, Chinese (two kinds) and Japanese.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs", "cp932"]
 SEPARATORS = ";\t|,"  # the comma is last, so that it loses a tie: it may be decimal
 ONE_COLUMN = "\x1f"  # a separator that nobody types
 CUT = re.compile("[, ]")
@@ -24,17 +25,16 @@ HEAD = 300  # lines, which are enough to show the separator
 def text_grid(data: bytes, sep: str | None, decimal: str | None, encoding: str | None) -> Grid:
     notes: list[str] = []
     lines = _decode(data, encoding or _detect_encoding(data, notes))
-    if sep is None:
-        sep = ONE_COLUMN if _is_one_column(lines[:HEAD], decimal) else _separator(lines[:HEAD])
+    sep = sep or _separator(lines[:HEAD], decimal)
     return Grid(_rows(lines, sep, notes), sep, decimal, notes)
 
 
 def _detect_encoding(data: bytes, notes: list[str]) -> str:
     # Lines of digits say nothing about the encoding, and would drown the few that do.
     telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    found = chardet.detect(telling, include_encodings=UNICODE + GUESSES, compat_names=False)
+    found = chardet.detect(telling, include_encodings=ENCODINGS, compat_names=False)
     encoding = found["encoding"] or "utf-8"
-    if encoding not in UNICODE:
+    if "utf" not in encoding:
         notes.append(
             _(
                 'Guessed encoding="{encoding}". If words are garbled, set encoding to one of '
@@ -77,6 +77,7 @@ def _split(lines: list[str], sep: str) -> Reader:
 def _rows(lines: list[str], sep: str, notes: list[str]) -> list[Row]:
     rows, spanning, line = [], [], 1
     reader = _split([*lines, ""], sep)
+    gc.disable()  # it would search the growing list for cycles, over and over
     try:
         for typed in reader:
             cells = tuple(map(str.strip, typed))
@@ -93,6 +94,8 @@ def _rows(lines: list[str], sep: str, notes: list[str]) -> list[Row]:
                 line=line,
             )
         ) from None
+    finally:
+        gc.enable()
     if typed:  # the empty line that was added at the end has been swallowed
         raise ValueError(_("A quote in line {line} is never closed.", line=spanning[-1]))
     if spanning:
@@ -107,8 +110,10 @@ def _rows(lines: list[str], sep: str, notes: list[str]) -> list[Row]:
     return rows
 
 
-def _separator(head: list[str]) -> str:
+def _separator(head: list[str], decimal: str | None) -> str:
     """The one that splits the most lines evenly."""
+    if _is_one_column(head, decimal):
+        return ONE_COLUMN
     even = {sep: _even_rows(head, sep) for sep in SEPARATORS}
     sep = max(even, key=lambda sep: len(even[sep]))
     # Blanks are in any sentence, so they must also bring out more numbers.

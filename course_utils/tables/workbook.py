@@ -18,16 +18,16 @@ def sheet_grid(file: Path, sheet: str | None, decimal: str) -> Grid:
         if zipfile.is_zipfile(file):  # it may unpack to any size
             require_small(sum(part.file_size for part in zipfile.ZipFile(file).infolist()))
         workbook = CalamineWorkbook.from_path(file)
-        names = workbook.sheet_names
+        sheets = workbook.sheet_names
         if sheet is None:
             sheet, rows = _first_table(workbook, decimal)
-        elif sheet in names:
+        elif sheet in sheets:
             rows = _rows(workbook, sheet, decimal)
         else:
             raise ValueError(
-                _("sheet must be one of {names}, not {sheet!r}.", names=names, sheet=sheet)
+                _("sheet must be one of {sheets}, not {sheet!r}.", sheets=sheets, sheet=sheet)
             )
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise ValueError(
             _(
                 "The workbook cannot be read ({error}). It may be damaged, locked with a password "
@@ -35,18 +35,18 @@ def sheet_grid(file: Path, sheet: str | None, decimal: str) -> Grid:
                 error=error,
             )
         ) from None
-    others = [name for name in names if name != sheet]
+    others = [name for name in sheets if name != sheet]
     note = _(
         "Read the sheet {sheet!r}. For another, set sheet to one of {others}.",
         sheet=sheet,
         others=others,
     )
-    return Grid(rows, None, decimal, [note] if others else [], names)
+    return Grid(rows, None, decimal, [note] if others else [], sheets)
 
 
 def _first_table(workbook: CalamineWorkbook, decimal: str) -> tuple[str, list[Row]]:
     """The first visible sheet that holds a table, or else the longest."""
-    longest: tuple[str, list[Row]] = ("", [])
+    longest: tuple[str, list[Row]] = "", []
     for sheet in workbook.sheets_metadata:
         if sheet.visible == SheetVisibleEnum.Visible:
             rows = _rows(workbook, sheet.name, decimal)
