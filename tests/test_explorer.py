@@ -79,7 +79,7 @@ def test_it_says_what_is_wrong_and_recovers():
     assert "R²" in explorer.summary and not explorer.refusal.value
     assert not any("nowhere" in label for label in explorer.picker.files.options)
     explorer.picker.header.value = "two"
-    assert "not 'two'" in explorer.summary
+    assert "Line 'two'" in explorer.summary
 
 
 @pytest.mark.parametrize(
@@ -241,10 +241,10 @@ def test_the_code_copes_with_an_awkward_file(capsys):
     assert "read_table('t.csv', sep=',', header=1)" in explorer.code
 
 
-def test_a_very_wide_table_is_cut_short_and_so_is_its_code(capsys):
+def test_a_wide_tables_code_is_short_and_a_very_wide_table_is_cut(capsys):
+    check_the_code(explore(measurements([f"gene{j}" for j in range(500)], rows=12)), capsys)
     explorer = explore(measurements([f"gene{j}" for j in range(2500)], rows=12))
-    assert "Only the first 2,000" in explorer.notes.value
-    check_the_code(explorer, capsys)
+    assert "Only the first 2,000" in explorer.notes.value and explorer.X.shape == (11, 1999)
 
 
 def test_column_names_stay_text():

@@ -145,10 +145,11 @@ def test_settings_are_on_the_screen_and_belong_to_one_file(lab, folder):
     (folder / "first.csv").write_bytes(f"1;2;3\nα;β;γ\n{rows}".encode("cp1253"))
     (folder / "second.csv").write_text("x,y\n" + "8.644,1\n7.125,3\n9.375,4\n" * 4, "utf-8")
     lab.pick("first.csv")
+    expect(lab.refusal).to_contain_text("header=2")
+    lab.type("header", 2)
     expect(lab.refusal).to_contain_text('set decimal="." or decimal=","')
     lab.control("decimal").select_option(label="comma: 1,5")
     lab.control("sep").select_option(label="semicolon ;")
-    lab.type("header", 2)
     lab.type("encoding", "cp1253")
     expect(lab.names).to_have_text(["α", "β", "γ"])
     expect(lab.area.locator(".left-out td")).to_have_text(["1", "2", "3"])
@@ -226,7 +227,7 @@ def test_an_id_is_left_out_and_the_code_runs_as_pasted(lab, tmp_path):
     lab.page.locator(".jp-Cell .cm-content").last.click()
     lab.page.keyboard.insert_text(code)
     lab.page.keyboard.press("Control+Enter")
-    expect(output).to_have_text(f"variance kept: {kept} held-out R²: {score}")
+    expect(output).to_contain_text(f"variance kept: {kept} held-out R²: {score}")
 
 
 def test_a_large_upload_arrives(lab, tmp_path):

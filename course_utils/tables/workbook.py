@@ -62,7 +62,7 @@ def _rows(workbook: CalamineWorkbook, name: str, decimal: str) -> list[Row]:
     if sheet.total_height * sheet.total_width > MOST_CELLS:
         raise ValueError(
             _(
-                "The sheet {name!r} spans over 10 million cells, which is the limit. If the table "
+                "The sheet {name!r} spans over the limit of 10,000,000 cells. If the table "
                 "is smaller, a stray cell lies far from it: copy the table to a new workbook.",
                 name=name,
             )

@@ -18,8 +18,10 @@ from ...tables.reader import find_table, read_grid
 MOST_COLUMNS = 2000  # a list box takes time that grows with the square of its length
 MOST_SHOWN = 30  # names in a note, or cells in a line
 GAP = "<tr><th>⋮</th></tr>"
-ID_NAME = re.compile(r"(?i:(^|[\W_])id($|[\W_]))|[a-z]I[dD]$|编号|序号|学号|編號")
-COUNTER_NAME = re.compile(r"#|no\.?|nr\.?|index|row|rownames|column 1|unnamed: 0", re.IGNORECASE)
+ID_NAME = re.compile(
+    r"(?i:(^|[\W_])id($|[\W_]))|[a-z]I[dD]$|编号|序号|学号|編號"
+    r"|^(#|[Nn]o|(?i:no\.|nr\.?|index|row|rownames|unnamed: 0))$"
+)
 YEARS = (1500, 2100)
 
 
@@ -57,9 +59,7 @@ def _read(file: str, version: object, keywords: Keywords) -> Contents:
     try:
         found = find_table(grid, keywords.header, keywords.last)
     except ValueError as error:
-        return Contents(
-            _preview(grid.rows, grid.rows, None, reach=9), grid.sheets, refusal=str(error)
-        )
+        return Contents(_preview(grid.rows, grid.rows, None, reach=9), grid.sheets, str(error))
     table = found.table
     numeric = table.select_dtypes("number").dropna(axis=1, how="all")
     numbers = numeric.iloc[:, :MOST_COLUMNS]
@@ -91,14 +91,9 @@ def _read(file: str, version: object, keywords: Keywords) -> Contents:
 
 
 def _labels_rows(name: str, column: pd.Series) -> bool:
-    if not (column == column.round()).all():
-        return False
     if ID_NAME.search(name):
-        return True
-    if COUNTER_NAME.fullmatch(name):
-        return column.is_unique
-    counts_up = len(column) > 2 and (np.diff(column) == 1).all()
-    return counts_up and not column.between(*YEARS).all()
+        return (column == column.round()).all()
+    return (np.diff(column) == 1).all() and not column.between(*YEARS).all()
 
 
 def _preview(rows: list[Row], data: list[Row], names: Row | None, reach: int) -> str:

@@ -168,8 +168,11 @@ class Explorer:
             self.code = recipe(
                 self.picker.files.value, self.picker.keywords(), contents.table, choice
             )
-            code: Output = ({"text/plain": self.code}, {})
-            self._outputs = [draw.picture_bundle(picture, ALT), _paragraph(self.summary), code]
+            self._outputs = [
+                draw.picture_bundle(picture, ALT),
+                _paragraph(self.summary),
+                ({"text/plain": self.code}, {}),
+            ]
         for handle, (data, metadata) in zip(self._handles, self._outputs, strict=False):
             handle.update(data, metadata=metadata, raw=True)
 

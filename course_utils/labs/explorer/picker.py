@@ -81,13 +81,5 @@ def _text(label: str, hint: str, value: str | int | None = None) -> widgets.Text
 
 
 def _line_number(box: widgets.Text) -> int | None:
-    typed = box.value.strip()
-    if typed and not typed.isdecimal():
-        raise ValueError(
-            _(
-                "{keyword} must be the number of a line, not {typed!r}.",
-                keyword=box.description,
-                typed=typed,
-            )
-        )
-    return int(typed) if typed else None
+    """Anything else goes to the reader as it was typed, to be refused there."""
+    return int(box.value) if box.value.strip().isdecimal() else box.value or None

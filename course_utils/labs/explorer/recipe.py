@@ -4,7 +4,7 @@ import pandas as pd
 
 from ...locale import _
 from .analysis import Choice
-from .contents import MOST_COLUMNS, Keywords
+from .contents import Keywords
 from .picker import SAMPLE
 
 FEW_NAMES = 12
@@ -49,9 +49,7 @@ def recipe(path: str, keywords: Keywords, table: pd.DataFrame, choice: Choice) -
 
 def _features_line(table: pd.DataFrame, features: list[str]) -> str:
     """The features by name, or all but the others if that is much shorter."""
-    numeric = table.select_dtypes("number").columns
-    others = list(numeric[:MOST_COLUMNS].drop(features))
+    others = list(table.columns.drop(features))
     if len(features) <= max(len(others), FEW_NAMES):
         return f"features = {features!r}"
-    limit = f"[:{MOST_COLUMNS}]" if len(numeric) > MOST_COLUMNS else ""
-    return f'features = list(table.select_dtypes("number").columns{limit}.drop({others!r}))'
+    return f"features = list(table.columns.drop({others!r}))"
