@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, cast
 
@@ -113,17 +113,26 @@ def contours(ax: Axes, grid: Array, heights: Array, levels: Array) -> None:
             taken.append(place)
 
 
+def bowl_contours(ax: Axes, loss: Callable[[Array], Array], best: Array, count: int) -> None:
+    """Fill the axes with a loss's contours, from `count` points a side. `best` gets a cross."""
+    xs, ys = np.linspace(*ax.get_xlim(), count), np.linspace(*ax.get_ylim(), count)
+    grid = np.stack(np.meshgrid(xs, ys))
+    heights = loss(np.moveaxis(grid, 0, -1))
+    contours(ax, grid, heights, contour_levels(float(loss(best)), heights.max()))
+    dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)
+
+
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     """Contours of the mean squared error over two parameters. Returns the lowest point."""
-    best = np.linalg.lstsq(X_b, y)[0]
+    best = np.asarray(np.linalg.lstsq(X_b, y)[0], dtype=float)
     ax.set(aspect="equal", **{"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")} | settings)
-    grid = np.stack(np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150)))
-    away = grid.T - best
-    least = float(np.mean((X_b @ best - y) ** 2))
-    loss = least + np.sum(away @ (X_b.T @ X_b / len(y)) * away, axis=-1).T
-    contours(ax, grid, loss, contour_levels(least, loss.max()))
-    dots(ax, best, BEST, marker="+", ms=10, mew=1.5, zorder=3)
-    return np.asarray(best, dtype=float)
+
+    def loss(thetas: Array) -> Array:
+        away, least = thetas - best, np.mean((X_b @ best - y) ** 2)
+        return least + np.sum(away @ (X_b.T @ X_b / len(y)) * away, axis=-1)
+
+    bowl_contours(ax, loss, best, count=150)
+    return best
 
 
 def mosaic(images: Array) -> Array:

@@ -65,7 +65,7 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
     def loss(points: Array) -> Array:
         return np.sum((points @ A.T - b) ** 2, axis=-1)
 
-    figures.bowl_contours(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
+    figures.contour_panel(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
     if model.features == 1:
         ax.set(xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
     else:

@@ -12,7 +12,6 @@ from .. import draw
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
 from ..locale import _
-from ..scene.geometry import contour_levels
 from .models.runs import Limits, Objective
 
 HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
@@ -44,15 +43,17 @@ def key(ax: Axes, x: float, y: float, colors: dict[str, str]) -> None:
         note(ax, x, y - 0.08 * row, name, color)
 
 
-def bowl_contours(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
-    """The contours of a loss with one lowest point, which gets a cross."""
+def from_above(ax: Axes, limits: Limits, **settings: Any) -> None:
+    """A panel for contours. Its scales are equal, unless that would make it a sliver."""
     (left, right), (bottom, top) = limits
-    grid = np.stack(np.meshgrid(np.linspace(left, right, 120), np.linspace(bottom, top, 120)))
-    heights = loss(np.moveaxis(grid, 0, -1))
     aspect = "equal" if 0.5 < (right - left) / (top - bottom) < 2 else "auto"
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
-    draw.contours(ax, grid, heights, contour_levels(float(loss(best)), heights.max()))
-    draw.dots(ax, best, draw.BEST, marker="+", ms=10, mew=1.5)
+
+
+def contour_panel(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
+    """The contours of a loss with one lowest point."""
+    from_above(ax, limits, **settings)
+    draw.bowl_contours(ax, loss, best, count=120)
 
 
 def stage(ax: Axes, title: str, reach: float) -> None:

@@ -26,11 +26,8 @@ def loss_lab(
     """Descend `J(theta)`, for a theta of two numbers: by `gradient(theta)`, or else by nudges."""
     model = Loss(J, gradient, start, xlim, ylim)
     valley, curve = figures.panels(4, 3.6, height=3.2)
-    aspect = "equal" if 0.5 < model.sides[0] / model.sides[1] < 2 else "auto"
-    valley.set(
-        title=_("Drag the start: where does it end?"), xlabel="θ₀", ylabel="θ₁", aspect=aspect
-    )
-    valley.set(xlim=model.limits[0], ylim=model.limits[1])
+    title = _("Drag the start: where does it end?")
+    figures.from_above(valley, model.limits, title=title, xlabel="θ₀", ylabel="θ₁")
     levels = _rounded(np.nanquantile(model.heights, AREAS))
     bands = np.unique([model.lowest, *levels, model.highest])
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]

@@ -36,7 +36,7 @@ def knobs_lab() -> live.ModelLab:
     model = Knobs()
     valley, curve = figures.panels(3.9, 3.6)
     title = _("Steps cross the contours squarely")
-    figures.bowl_contours(
+    figures.contour_panel(
         valley, model.J, model.best, model.limits, title=title, xlabel="a", ylabel="b"
     )
     figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
