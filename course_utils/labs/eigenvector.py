@@ -16,7 +16,7 @@ def eigenvector_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     plane, curve = figures.panels(3.5, 4, height=3.4)
     figures.plane(plane, 1.7, X, _("C pulls w towards the spread"))
     plane.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    draw.dots(plane, model.dots, ms=3, alpha=0.35)
+    draw.dots(plane, 1.8 * model.dots / model.reach, ms=3, alpha=0.35)
     draw.path(plane, CIRCLE, draw.GUIDE, lw=0.8)
     draw.path(plane, LONGEST * CIRCLE @ model.C / model.largest, draw.GRADIENT, lw=0.6, alpha=0.4)
     figures.note(plane, 0.99, 0.04, _("Cw and the cloud are not to scale"), draw.NOTE, size=8)

@@ -1,7 +1,5 @@
 """Lesson 03: turn w until Cw lines up with it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..._arrays import Array
@@ -9,21 +7,18 @@ from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle as line_angle
 from ...scene.geometry import arrow_points, unit
-from ...scene.model import Labels, Marks, Model, Moment
-from .data import about_its_mean, drawable, reach, sampled, written
+from ...scene.model import Labels, Marks, Moment
+from .cloud import CloudModel
+from .data import written
 
 LONGEST = 1.5  # Cw is drawn shrunk, so that this is its greatest length
 
 
-@dataclass(eq=False)
-class Eigenvector(Model):
-    X: Array
-
+class Eigenvector(CloudModel):
     def prepare(self) -> None:
-        cloud = about_its_mean(drawable(self.X, columns=2))
-        self.C = cloud.T @ cloud / len(cloud)
+        super().prepare()
         variances, axes = np.linalg.eigh(self.C)
-        self.largest, self.dots = variances[-1], 1.8 * sampled(cloud) / reach(sampled(cloud))
+        self.largest = variances[-1]
         self.controls = {"angle": Control(100, 0, 360, 1)}
         self.lined_up = [round(line_angle(axis) + turn, 4) for axis in axes.T for turn in (0, 180)]
         tip = Handle("bearing", ["angle"], _("The tip of w"), magnets=self.lined_up)

@@ -1,27 +1,20 @@
 """Lesson 02: turn w, and watch the variance of the projections."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import arrow_points, line_points, segments, unit
-from ...scene.model import Labels, Marks, Model, Moment
-from .data import about_its_mean, drawable, reach, sampled, written
+from ...scene.model import Labels, Marks, Moment
+from .cloud import CloudModel
+from .data import written
 from .runs import quadratic
 
 
-@dataclass(eq=False)
-class Projection(Model):
-    X: Array
-
+class Projection(CloudModel):
     def prepare(self) -> None:
-        cloud = about_its_mean(drawable(self.X, columns=2))
-        C = cloud.T @ cloud / len(cloud)
-        self.f, self.total, self.dots = quadratic(C), float(C.trace()), sampled(cloud)
-        self.reach = reach(self.dots)
+        super().prepare()
+        self.f = quadratic(self.C)
         self.controls = {"angle": Control(100, 0, 360, 1)}
         self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"))}
 
