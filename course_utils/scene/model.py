@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from .._arrays import Array
-from .controls import Control, Handle, Settings
+from ..locale import _
+from .controls import Control, Handle, Settings, coordinate
 
 
 class Labels(NamedTuple):
@@ -42,6 +43,17 @@ class Model:
 
     def at(self, *args: Any, **settings: Any) -> Moment:
         raise NotImplementedError
+
+    def add_start(self, limits: Sequence[Sequence[float]], **opening: float) -> None:
+        """A point to drag, whose mark is "start". Each keyword is a coordinate's setting."""
+        for name, ends in zip(opening, limits, strict=True):
+            self.controls[name] = coordinate(opening[name], ends)
+        self.handles["start"] = Handle("point", list(opening), _("The start"))
+
+    def add_start_angle(self, slider: bool = False) -> None:
+        """The same, for a start that is a direction."""
+        self.controls["start_angle"] = Control(120, 0, 360, 1, slider=slider)
+        self.handles["start"] = Handle("bearing", ["start_angle"], _("The tip of the starting w"))
 
     def arguments(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

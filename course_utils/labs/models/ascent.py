@@ -11,7 +11,7 @@ from ..._arrays import Array
 from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
-from ...scene.controls import Control, Handle, log_control, step_count
+from ...scene.controls import Control, log_control, step_count
 from ...scene.geometry import angle, arrow_points, line_points, unit
 from ...scene.model import Marks, Model, Moment
 from .data import about_its_mean, drawable, reach, sampled, stand_in, triangle
@@ -90,9 +90,8 @@ class Ascent(Model):
         self.controls = {
             "eta": log_control(*etas),
             "iterations": step_count(15, MOST),
-            "start_angle": Control(120, 0, 360, 1),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
+        self.add_start_angle(slider=True)
 
     def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
         run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
@@ -132,9 +131,8 @@ class Noise(Model):
             "eta": log_control(1e-4, 1e-6, 1),
             "iterations": step_count(100, MOST),
             "noise": Control(0, 0, 40, 1),
-            "start_angle": Control(120, 0, 360, 1, slider=False),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
+        self.add_start_angle()
 
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter

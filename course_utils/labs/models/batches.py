@@ -9,7 +9,7 @@ from ...datasets import cloud, noisy_line
 from ...locale import _
 from ...pca import ascent_steps, demean
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, Handle, coordinate, log_control, rung_control, step_count
+from ...scene.controls import Control, log_control, rung_control, step_count
 from ...scene.geometry import angle, line_points, unit
 from ...scene.model import Labels, Marks, Model, Moment
 from ...stochastic import batches, decaying
@@ -49,10 +49,8 @@ class BatchDescent(Model):
             "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three full-batch steps
             "iterations": step_count(30, MOST),
             **CONTROLS,
-            "start_0": coordinate(0, self.limits[0]),
-            "start_1": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
+        self.add_start(self.limits, start_0=0, start_1=0)
 
     def at(
         self,
@@ -113,9 +111,8 @@ class BatchAscent(Model):
             "eta": log_control(1e-2, 1e-6, 1e-2),
             "iterations": step_count(10, MOST),
             **CONTROLS,
-            "start_angle": Control(120, 0, 360, 1, slider=False),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
+        self.add_start_angle()
 
     def at(
         self, eta: float, iterations: int, batch_size: int, decay: float, start_angle: float

@@ -10,7 +10,7 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, Handle, coordinate, step_count
+from ...scene.controls import Control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import drawable, sampled, span, stand_in, target
@@ -45,10 +45,8 @@ class Descent(Model):
         self.controls = {
             "eta": self._etas(),
             "iterations": step_count(10, MOST),
-            "start_0": coordinate(0, self.limits[0]),
-            "start_1": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
+        self.add_start(self.limits, start_0=0, start_1=0)
 
     def _fitting_plane(self) -> Array:
         best, (steepest, next_steepest) = self.valley.best, self.valley.axes[:2]

@@ -11,7 +11,7 @@ from ..._arrays import Array, floats
 from ...guarded import FAILURES, Endless, Guarded, NotAttempted, call, held_back
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, coordinate, log_control, step_count
+from ...scene.controls import Control, log_control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import span, written
@@ -68,10 +68,8 @@ class Loss(Model):
             "eta": log_control(eta, float(f"{eta / 100:g}"), float(f"{eta * 100:g}"), 0.05),
             "iterations": step_count(OPENING, MOST),
             "momentum": Control(0, 0, 0.99, 0.01),
-            "start_0": coordinate(start[0], self.limits[0]),
-            "start_1": coordinate(start[1], self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
+        self.add_start(self.limits, start_0=start[0], start_1=start[1])
 
     def loss_limits(self) -> tuple[float, float]:
         """For the axis of J: they take in the start, and the lower ground of the picture."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, coordinate, rung_control, step_count
+from ...scene.controls import Control, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 from .runs import Rules, Run, fate, follow, in_sight, quadratic
@@ -31,10 +31,8 @@ class Momentum(Model):
             "iterations": step_count(MOST, MOST),
             "momentum": Control(0.7, 0, 0.99, 0.01),
             "narrowness": rung_control(50, [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]),
-            "start_along": coordinate(-9, self.limits[0]),
-            "start_across": coordinate(2, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_along", "start_across"], _("The start"))}
+        self.add_start(self.limits, start_along=-9, start_across=2)
 
     def at(
         self,

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, coordinate, step_count
+from ...scene.controls import Control, step_count
 from ...scene.model import Marks, Model, Moment
 from .runs import Rules, fate, follow, in_sight, quadratic
 
@@ -19,9 +19,8 @@ class Parabola(Model):
         self.controls = {
             "eta": Control(0.1, 0.01, 1.1, 0.01),
             "iterations": step_count(10, 60),
-            "start": coordinate(0, (-2, 8)),
         }
-        self.handles = {"start": Handle("point", ["start"], _("The start"))}
+        self.add_start([(-2, 8)], start=0)
 
     def at(self, eta: float, iterations: int, start: float) -> Moment:
         steps = descent_steps(lambda theta: 2 * (theta - 3), [start], eta)
@@ -61,10 +60,8 @@ class Knobs(Model):
         self.controls = {
             "eta": Control(0.1, 0.01, 0.4, 0.01),
             "iterations": step_count(10, 100),
-            "start_a": coordinate(0, self.limits[0]),
-            "start_b": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_a", "start_b"], _("The start"))}
+        self.add_start(self.limits, start_a=0, start_b=0)
 
     def at(self, eta: float, iterations: int, start_a: float, start_b: float) -> Moment:
         start = np.array([start_a, start_b])
