@@ -24,7 +24,7 @@ def batch_descent_lab() -> live.ModelLab:
         "now": live.layer(valley, draw.ANSWER, ms=7),
         "start": live.handle(valley, draw.BEST),
     }
-    looks |= _race(curve, _("loss above the least"), highest=1e4)
+    looks |= _race_panel(curve, _("loss above the least"), highest=1e4)
     figures.key(curve, 1, 0.95, RUNNERS)
     return live.ModelLab(model, ALT, looks)
 
@@ -50,7 +50,7 @@ def batch_ascent_lab() -> live.ModelLab:
         "whole turning": live.layer(turning, draw.OTHER, lw=1.3, ms=4.5),
         "turning ticks": live.label(turning, draw.BEST),
     }
-    looks |= _race(curve, _("variance short of the most"), highest=5e3)
+    looks |= _race_panel(curve, _("variance short of the most"), highest=5e3)
     return live.ModelLab(model, ALT, looks)
 
 
@@ -60,7 +60,7 @@ def _rows_axis(ax: Axes, **settings: str) -> None:
     ax.tick_params(axis="x", labelcolor="none")
 
 
-def _race(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
+def _race_panel(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
     _rows_axis(ax, title=_("The same rows, spent two ways"), ylabel=ylabel, yscale="log")
     ax.set_ylim(FLOOR / 2, highest)
     ax.minorticks_off()

@@ -1,6 +1,7 @@
 """Lesson 07: descent and ascent on mini-batches, against the whole batch, by rows read."""
 
 import itertools
+from functools import cache, partial
 
 import numpy as np
 
@@ -24,18 +25,11 @@ CONTROLS = {
 }
 
 
-class Shuffle:
-    """For each batch size, the row numbers of every step, and those rows' average of 2 x x'."""
-
-    def __init__(self, table: Array) -> None:
-        self.table, self._known = table, dict[int, tuple[np.ndarray, Array]]()
-
-    def __getitem__(self, size: int) -> tuple[np.ndarray, Array]:
-        if size not in self._known:
-            numbers = np.array(list(itertools.islice(batches(ROWS, size), MOST + GRACE)))
-            rows = self.table[numbers]
-            self._known[size] = numbers, 2 * rows.mT @ rows / size
-        return self._known[size]
+def shuffled(table: Array, size: int) -> tuple[np.ndarray, Array]:
+    """The row numbers of every step's batch, and those rows' average of 2 x x'."""
+    numbers = np.array(list(itertools.islice(batches(ROWS, size), MOST + GRACE)))
+    rows = table[numbers]
+    return numbers, 2 * rows.mT @ rows / size
 
 
 class BatchDescent(Model):
@@ -43,7 +37,8 @@ class BatchDescent(Model):
 
     def prepare(self) -> None:
         X, y = noisy_line()
-        self.valley, self.shuffle = Valley(X, y), Shuffle(np.column_stack([add_ones(X), y]))
+        self.valley = Valley(X, y)
+        self.shuffle = cache(partial(shuffled, np.column_stack([add_ones(X), y])))
         self.gap = quadratic(self.valley.A.T @ self.valley.A, self.valley.best)
         self.controls = {
             "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three full-batch steps
@@ -83,7 +78,7 @@ class BatchDescent(Model):
         return Moment(marks, f"{ours}\n{theirs}")
 
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
-        _rows, moments = self.shuffle[size]
+        _rows, moments = self.shuffle(size)
         upcoming = zip(moments[:, :2, :2], moments[:, :2, 2], strict=True)
 
         def gradient(theta: Array) -> Array:
@@ -105,7 +100,7 @@ class BatchAscent(Model):
         self.X = demean(cloud())
         C = self.X.T @ self.X / ROWS
         variances, axes = np.linalg.eigh(C)
-        self.best, self.shuffle = axes[:, -1], Shuffle(self.X)
+        self.best, self.shuffle = axes[:, -1], cache(partial(shuffled, self.X))
         self.gap = quadratic(variances[-1] * np.eye(2) - C)
         self.controls = {
             "eta": log_control(1e-2, 1e-6, 1e-2),
@@ -130,7 +125,7 @@ class BatchAscent(Model):
             "start": 0.88 * self.reach * start,
         }
         if run.steps:
-            marks["batch"] = self.X[self.shuffle[batch_size][0][run.steps - 1]]
+            marks["batch"] = self.X[self.shuffle(batch_size)[0][run.steps - 1]]
         return Moment(
             marks,
             _(
@@ -144,7 +139,7 @@ class BatchAscent(Model):
         )
 
     def _run(self, start: Array, eta: float, decay: float, size: int, n: int) -> Run:
-        upcoming = iter(self.shuffle[size][1])
+        upcoming = iter(self.shuffle(size)[1])
         steps = ascent_steps(lambda w: next(upcoming).dot(w), start, decaying(eta, decay))
         return follow(steps, n, self.gap, _rules(size))
 
@@ -152,7 +147,7 @@ class BatchAscent(Model):
         """The angle of the line along w, within a right angle of the best."""
         best = angle(self.best)
         degrees = np.degrees(np.arctan2(run.points[:, 1], run.points[:, 0]))
-        return np.column_stack([_shares(run, size, read), (degrees - best + 90) % 180 + best - 90])
+        return _by_rows_read((degrees - best + 90) % 180 + best - 90, size, read)
 
 
 def _rules(size: int) -> Rules:
@@ -160,17 +155,17 @@ def _rules(size: int) -> Rules:
     return Rules(0) if size == ROWS else Rules()
 
 
-def _shares(run: Run, size: int, read: int) -> Array:
-    """The rows read by each step, as a share of all that are read: a run always fills its axis."""
-    return np.arange(len(run.points)) * size / max(read, 1)
+def _by_rows_read(heights: Array, size: int, read: int) -> Array:
+    """Each step's height, against its share of all the rows read: a run always fills its axis."""
+    return np.column_stack([np.arange(len(heights)) * size / max(read, 1), heights])
 
 
 def _race(run: Run, rival: Run, size: int, read: int) -> Marks:
-    shares, gaps = _shares(run, size, read), np.maximum(run.values, FLOOR)
+    gaps = np.maximum(run.values, FLOOR)
     return {
-        "gaps": np.column_stack([shares, gaps]),
-        "trend": np.column_stack([shares, gaps if size == ROWS else _trend(gaps)]),
-        "whole gaps": np.column_stack([_shares(rival, ROWS, read), rival.curve(FLOOR)[:, 1]]),
+        "gaps": _by_rows_read(gaps, size, read),
+        "trend": _by_rows_read(gaps if size == ROWS else _trend(gaps), size, read),
+        "whole gaps": _by_rows_read(np.maximum(rival.values, FLOOR), ROWS, read),
         "ticks": _ticks(read, FLOOR / 7),
     }
 
@@ -186,9 +181,9 @@ def _trend(gaps: Array) -> Array:
 
 def _ticks(read: int, height: float) -> Labels:
     """The numbers under an axis of rows read."""
-    ticks = np.unique([0, read // 2, read])
-    places = np.column_stack([ticks / max(read, 1), np.full(len(ticks), height)])
-    return Labels(places, [f"{tick:,}" for tick in ticks])
+    ticks = sorted({0, read // 2, read})
+    places = [(tick / max(read, 1), height) for tick in ticks]
+    return Labels(np.array(places), [f"{tick:,}" for tick in ticks])
 
 
 def _gap(run: Run) -> str:
