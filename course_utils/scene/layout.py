@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._arrays import Array
 from .controls import PIXELS_PER_DEGREE, Control, Handle, Settings
@@ -133,9 +134,9 @@ class Scene:
             for left, right in self.strips
         ]
 
-    def _pixels(self, name: str, mark: Array | Labels) -> Array:
+    def _pixels(self, name: str, mark: ArrayLike | Labels) -> Array:
         points = mark.points if isinstance(mark, Labels) else mark
-        return self.panels[self.layers[name].panel].pixels(np.reshape(points, (-1, 2)))
+        return self.panels[self.layers[name].panel].pixels(np.asarray(points).reshape(-1, 2))
 
 
 def _knob(style: Style, at: Array, box: Box) -> list[Shape]:

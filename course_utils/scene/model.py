@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from .._arrays import Array
+from numpy.typing import ArrayLike
+
 from ..locale import _
 from .controls import Control, Handle, Settings, coordinate
 
@@ -12,11 +13,11 @@ from .controls import Control, Handle, Settings, coordinate
 class Labels(NamedTuple):
     """Words that move: one text for each row of points."""
 
-    points: Array
+    points: ArrayLike
     texts: Sequence[str]
 
 
-Marks = dict[str, Array | Labels]
+Marks = dict[str, ArrayLike | Labels]
 
 
 class Moment(NamedTuple):

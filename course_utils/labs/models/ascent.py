@@ -44,7 +44,7 @@ class Climb:
             "best w": line_points(self.best, 1),
             "path": run.points,
             "arrow": arrow_points(w, head=0.15),
-            "summit": np.array([[0, self.rules.best], [2 * MOST, self.rules.best]]),
+            "summit": [(0, self.rules.best), (2 * MOST, self.rules.best)],
             "to come": whole.curve(),
             "curve": run.curve(),
             "now": run.curve()[-1],

@@ -183,7 +183,7 @@ def _ticks(read: int, height: float) -> Labels:
     """The numbers under an axis of rows read."""
     ticks = sorted({0, read // 2, read})
     places = [(tick / max(read, 1), height) for tick in ticks]
-    return Labels(np.array(places), [f"{tick:,}" for tick in ticks])
+    return Labels(places, [f"{tick:,}" for tick in ticks])
 
 
 def _gap(run: Run) -> str:

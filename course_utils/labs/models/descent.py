@@ -94,7 +94,7 @@ class Descent(Model):
             "fit": self.fit(run.points[-1]),
             "path": in_sight(run.points @ self.plane, run.state, self.limits),
             "curve": run.curve(self.floor),
-            "start": np.array([start_0, start_1]),
+            "start": (start_0, start_1),
         }
         lines = [self.reading(run)]
         if self.features > 1:

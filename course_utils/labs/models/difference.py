@@ -33,11 +33,9 @@ class Difference(Model):
         marks: Marks = {
             "chord": np.column_stack([ends, np.mean(probes**3) + slope * (ends - 1)]),
             "probes": np.column_stack([probes, probes**3]),
-            "slope": Labels(
-                np.array([-0.1, 8.3]), [_("numerical derivative: {slope:.4f}", slope=slope)]
-            ),
-            "of f": np.array([epsilon, errors[0]]),
-            "of the cubic": np.array([epsilon, errors[1]]),
+            "slope": Labels((-0.1, 8.3), [_("numerical derivative: {slope:.4f}", slope=slope)]),
+            "of f": (epsilon, errors[0]),
+            "of the cubic": (epsilon, errors[1]),
         }
         f, cubic = (_("10 or more") if e < 1e-10 else int(-np.log10(e)) for e in errors)
         return Moment(

@@ -46,7 +46,7 @@ class Eigenvector(CloudModel):
             "w": arrow_points(0.92 * w, head=0.16),
             "name of w": Labels(1.1 * unit(angle - 14 * side), ["w"]),
             "name of Cw": Labels(drawn + 0.24 * unit(angle + turn + 90 * side), ["Cw"]),
-            "now": np.array([angle, turn]),
+            "now": (angle, turn),
             "tip": w,
         }
         stretch = written(length, self.largest)

@@ -24,7 +24,7 @@ class Momentum(Model):
 
     def prepare(self) -> None:
         self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
-        places = np.column_stack([np.zeros(4), np.sqrt(2 * LEVELS[1:])])
+        places = [(0, np.sqrt(2 * level)) for level in LEVELS[1:]]
         self.values = Labels(places, [f"{level:g}" for level in LEVELS[1:]])
         self.controls = {
             "eta": Control(1.8, 0.05, 4, 0.05),
@@ -53,7 +53,7 @@ class Momentum(Model):
             "plain curve": plain.curve(FLOOR),
             "heavy path": in_sight(heavy.points, heavy.state, self.limits),
             "heavy curve": heavy.curve(FLOOR),
-            "start": np.array(start),
+            "start": start,
         }
         return Moment(
             marks, _("Plain descent: {plain}\nWith momentum: {heavy}", plain=plain, heavy=heavy)

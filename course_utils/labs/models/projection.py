@@ -28,8 +28,8 @@ class Projection(CloudModel):
             "shadows": shadows,
             "arrow": arrow_points(0.92 * tip, head=0.1 * self.reach),
             "name": Labels(0.85 * self.reach * unit(angle + 12), ["w"]),
-            "kept": np.array([angle, kept]),
-            "lost": np.array([angle, self.total - kept]),
+            "kept": (angle, kept),
+            "lost": (angle, self.total - kept),
             "tip": tip,
         }
         f, lost, total = (written(v, self.total) for v in (kept, self.total - kept, self.total))
