@@ -1,12 +1,12 @@
 """Lesson 06: move a data point, and the line and its valley follow."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import draw, live
 from ..locale import _
 from . import figures
 from .models.points import EDGE, TICKS, Points
+from .models.valley import on_line
 
 
 def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.ModelLab:
@@ -16,9 +16,7 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
     (xlabel,), (ylabel,) = figures.names(X, ["x"]), figures.names(y, ["y"])
     fit.set(title=_("Drag any point"), xlabel=xlabel, ylabel=ylabel)
     fit.set(xlim=model.limits[0], ylim=model.limits[1])
-    intercept, slope = model.first.best
-    first_line = np.column_stack([model.ends, intercept + slope * model.ends])
-    draw.path(fit, first_line, draw.BEST, ls="--", lw=1)
+    draw.path(fit, on_line(model.first.best, model.ends), draw.BEST, ls="--", lw=1)
     figures.key(fit, 0.03, 0.95, {_("the best line"): draw.ANSWER, _("where it began"): draw.BEST})
     valley.set(
         title=_("The data shape the valley"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)")

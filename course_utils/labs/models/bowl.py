@@ -7,7 +7,7 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Control, Handle
-from ...scene.geometry import SQUARE, camera, ring, segments, strokes
+from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 from .data import drawable
 from .descent import Descent
@@ -27,8 +27,8 @@ class Bowl(Model):
         valley = self.flat.valley
         if not np.ptp(self.flat.dots[:, 0]):
             raise ValueError(_("Every x is the same, so the loss is a gutter and not a bowl."))
-        self.depth = 1.15 * (float(valley.loss(np.zeros(2))) - valley.least) or 1
-        rim = np.sqrt(self.depth) * ring(valley.A.T @ valley.A)
+        self.depth = 1.15 * valley.rise_at_zero() or 1
+        rim = np.sqrt(self.depth) * valley.contour()
         self.halves = np.abs(rim).max(axis=0)
         self.rim = rim / self.halves
         self.controls = self.flat.controls | {

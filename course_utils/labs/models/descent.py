@@ -16,7 +16,7 @@ from ...scene.model import Marks, Model, Moment
 from .data import drawable, sampled, span, stand_in, target
 from .learner import Trial
 from .runs import Run, in_sight
-from .valley import Valley
+from .valley import Valley, on_line
 
 MOST = 2000
 
@@ -61,7 +61,7 @@ class Descent(Model):
         valley = self.valley
         centre, steepest = valley.best @ self.plane, valley.axes[0]
         landing = (valley.best @ steepest) * steepest @ self.plane
-        rise = float(valley.loss(np.zeros_like(valley.best))) - valley.least
+        rise = valley.rise_at_zero()
         # How far one must go along each axis, alone, to climb as high as zero is.
         steepness = np.linalg.norm(valley.A @ self.plane, axis=0)
         climb = np.sqrt(max(rise, 0)) / np.where(steepness > 0, steepness, np.inf)
@@ -84,7 +84,7 @@ class Descent(Model):
     def fit(self, theta: Array) -> Array:
         """The line; or, for several features, each y and its prediction."""
         if self.features == 1:
-            return np.column_stack([self.ends, theta[0] + theta[1] * self.ends])
+            return on_line(theta, self.ends)
         return np.column_stack([self.dots[:, -1], theta[0] + self.dots[:, :-1] @ theta[1:]])
 
     def at(self, eta: float, iterations: int, start_0: float, start_1: float) -> Moment:

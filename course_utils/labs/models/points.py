@@ -7,10 +7,10 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Handle, coordinate
-from ...scene.geometry import contour_levels, ring, round_number, segments, strokes
+from ...scene.geometry import contour_levels, round_number, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 from .data import drawable, span, target
-from .valley import Valley
+from .valley import Valley, on_line
 
 COUNT = 8  # among a hundred points, moving one would hardly show
 TICKS, EDGE = np.array([-2, 0, 2]), 2.3  # of the valley's panel
@@ -41,7 +41,7 @@ class Points(Model):
         # The contours keep these values, so that they shrink as the valley's floor rises.
         rise = 1.5 * float(np.var(points[:, 1])) or 1
         self.levels = contour_levels(self.first.least, self.first.least + 100 * rise, count=6)
-        halves = np.sqrt(rise) * np.abs(ring(self.first.A.T @ self.first.A)).max(axis=0)
+        halves = np.sqrt(rise) * np.abs(self.first.contour()).max(axis=0)
         self.spacing = np.array([round_number(0.6 * half) for half in halves])
         self.centre = np.round(self.first.best / self.spacing) * self.spacing
 
@@ -50,10 +50,7 @@ class Points(Model):
         away = np.abs((valley.best - self.centre) / self.spacing).max()
         spacing = self.spacing * 2 ** np.ceil(np.log2(max(away / TICKS[-1], 1)))
         bottom, began = (np.array([valley.best, self.first.best]) - self.centre) / spacing
-        levels, shape = (
-            self.levels[self.levels > valley.least],
-            ring(valley.A.T @ valley.A) / spacing,
-        )
+        levels, shape = self.levels[self.levels > valley.least], valley.contour() / spacing
         rings = [bottom + np.sqrt(level - valley.least) * shape for level in levels]
         # Each value stands where its contour is nearest to the lowest point.
         nearest = np.argmin(np.hypot(*shape[: len(shape) // 2].T))
@@ -80,8 +77,8 @@ class Points(Model):
         valley = Valley(points[:, :1], y)
         intercept, slope = valley.best
         marks = self._map(valley) | {
-            "errors": segments(points, np.column_stack([x, intercept + slope * x])),
-            "line": np.column_stack([self.ends, intercept + slope * self.ends]),
+            "errors": segments(points, on_line(valley.best, x)),
+            "line": on_line(valley.best, self.ends),
         }
         marks |= dict(zip(self.handles, points, strict=True))
         if not np.ptp(x):

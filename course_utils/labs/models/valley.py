@@ -3,8 +3,14 @@
 import numpy as np
 
 from ..._arrays import Array
+from ...scene.geometry import ring
 from .data import triangle
 from .runs import Rules, Run, fate, judge
+
+
+def on_line(theta: Array, xs: Array) -> Array:
+    """The points at these xs of the line with this intercept and slope."""
+    return np.column_stack([xs, theta[0] + theta[1] * xs])
 
 
 class Valley:
@@ -33,6 +39,14 @@ class Valley:
             return best
         reachable = np.linalg.qr((Vh[real] * scales).T).Q
         return reachable @ (best @ reachable)
+
+    def rise_at_zero(self) -> float:
+        """How far the loss of theta = 0 is above the least."""
+        return float(self.loss(0 * self.best)) - self.least
+
+    def contour(self) -> Array:
+        """For one feature: where the loss is 1 above the least, seen from the lowest point."""
+        return ring(self.A.T @ self.A)
 
     def ceiling(self, start: Array) -> float:
         """A loss that is far worse than having no fit at all."""
