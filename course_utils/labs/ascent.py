@@ -30,7 +30,7 @@ def ascent_lab(
         plane.set(xlabel=_("first component"), ylabel=_("second component"))
         circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))
     if gradient is not None:
-        figures.key(curve, 1, 0.24, {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS})
+        figures.key(curve, 1, 0.24, figures.OURS_AND_YOURS)
     return live.ModelLab(model, ALT, looks)
 
 

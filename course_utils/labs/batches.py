@@ -16,7 +16,7 @@ def batch_descent_lab() -> live.ModelLab:
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
     figures.contour_panel(valley, model.valley.loss, model.valley.best, model.limits)
-    valley.set(title=_("Small batches stagger"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
+    valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),
@@ -35,11 +35,11 @@ def batch_ascent_lab() -> live.ModelLab:
     plane, turning, curve = figures.panels(3.1, 3.1, 3.1)
     draw.plane(plane, model.reach, title=_("The latest batch pulls w"))
     draw.dots(plane, model.X, ms=3)
-    draw.line(plane, model.best, draw.BEST, ls="--", lw=1)
+    draw.line(plane, model.best, **figures.EXACT)
     best = draw.angle(model.best)
     _rows_axis(turning, title=_("w wobbles about the best"), ylabel=_("angle of w (degrees)"))
     turning.set_ylim(best - 92, best + 92)
-    turning.axhline(best, color=draw.BEST, ls="--", lw=1)
+    turning.axhline(best, **figures.EXACT)
     figures.key(turning, 1, 0.14, RUNNERS)
     looks = {
         "whole line": live.layer(plane, draw.OTHER, lw=1.3),

@@ -27,8 +27,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
         "near wires": live.layer(scene, draw.DATA, lw=0.9),
         "names": live.label(scene, draw.BEST, size=10),
         "view": live.handle(scene),
-        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
-        "start": live.handle(valley),
+        **figures.walk_looks(valley),
     }
     alt = _("The loss as a bowl with the path of descent on it, and the same path on its contours.")
     return live.ModelLab(model, alt, looks)

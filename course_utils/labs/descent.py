@@ -39,7 +39,7 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
         fit.set(title=_("The line finds the data"), xlabel=x_name, ylabel=y_name, xlim=model.ends)
         ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
     else:
-        draw.path(fit, np.repeat(ylim, 2), draw.BEST, ls="--", lw=1)
+        draw.path(fit, np.repeat(ylim, 2), **figures.EXACT)
         fit.set(
             title=_("Perfect predictions lie on the line"), xlabel=y_name, ylabel=_("prediction")
         )
@@ -51,9 +51,7 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
     return {
         "your fit": yours,
         "fit": ours,
-        "your path": live.layer(valley, draw.YOURS, lw=3, ms=7),
-        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
-        "start": live.handle(valley),
+        **figures.walk_looks(valley),
         "your curve": live.layer(curve, draw.YOURS, lw=3.5),
         "curve": live.layer(curve, draw.ANSWER, lw=1.5),
     }
@@ -67,7 +65,7 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
 
     figures.contour_panel(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
     if model.features == 1:
-        ax.set(xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
+        ax.set(**figures.THETA_LABELS)
     else:
         ax.set(xlabel=_("θ, across the valley"), ylabel=_("θ, along the valley"))
 
@@ -79,7 +77,7 @@ def _loss_panel(ax: Axes, model: Descent) -> None:
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
     if model.floor == model.valley.least:  # a perfect fit's loss of 0 has no place on this scale
-        ax.axhline(model.floor, color=draw.BEST, ls="--", lw=1)
+        ax.axhline(model.floor, **figures.EXACT)
         figures.note(ax, 1, 0.05, _("the least possible"), draw.BEST)
     if model.gradient is not None:
-        figures.key(ax, 1, 0.94, {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS})
+        figures.key(ax, 1, 0.94, figures.OURS_AND_YOURS)

@@ -14,7 +14,7 @@ def difference_lab() -> live.ModelLab:
     chord, error = figures.panels(3.8, 4, height=3.2)
     x = np.linspace(*model.xlim, 100)
     chord.plot(x, x**3, color=draw.OTHER)
-    chord.plot(x, 3 * x - 2, color=draw.BEST, ls="--", lw=1)
+    chord.plot(x, 3 * x - 2, **figures.EXACT)
     chord.text(-0.1, 7.3, _("true derivative at x = 1: 3"), color=draw.BEST, size=9, va="center")
     chord.set(title=_("A wide nudge tilts the cubic's chord"), xlabel="x", ylabel="x³")
     chord.set(xlim=model.xlim, ylim=(-2, 9))

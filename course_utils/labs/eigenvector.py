@@ -21,7 +21,7 @@ def eigenvector_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     draw.path(plane, LONGEST * CIRCLE @ model.C / model.largest, draw.GRADIENT, lw=0.6, alpha=0.4)
     figures.note(plane, 0.99, 0.04, _("Cw and the cloud are not to scale"), draw.NOTE, size=8)
     angles = np.linspace(0, 360, 1441)
-    curve.axhline(0, color=draw.BEST, ls="--", lw=1)
+    curve.axhline(0, **figures.EXACT)
     curve.plot(angles, model.turn(angles), color=draw.GRADIENT)
     curve.set(title=_("At an eigenvector, C does not turn w"), xlabel=_("angle of w (degrees)"))
     curve.set(ylabel=_("from w to Cw (degrees)"), ylim=(-95, 95), yticks=range(-90, 91, 45))

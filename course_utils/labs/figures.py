@@ -8,13 +8,27 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from numpy.typing import ArrayLike
 
-from .. import draw
+from .. import draw, live
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
 from ..locale import _
 from .models.runs import Limits, Objective
 
 HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
+# What looks the same in every lab.
+EXACT: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1}
+OURS_AND_YOURS = {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS}
+THETA_LABELS = {"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")}
+
+
+def walk_looks(ax: Axes) -> dict[str, live.Look]:
+    """The steps from a start that can be dragged. A model need not give all of these marks."""
+    return {
+        "your path": live.layer(ax, draw.YOURS, lw=3, ms=7),
+        "path": live.layer(ax, draw.ANSWER, lw=1.3, ms=3.5),
+        "now": live.layer(ax, draw.ANSWER, ms=7),
+        "start": live.handle(ax),
+    }
 
 
 def panels(*widths: float, height: float = HEIGHT) -> list[Axes]:

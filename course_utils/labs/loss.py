@@ -36,12 +36,11 @@ def loss_lab(
     figures.step_axis(
         curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=model.loss_limits()
     )
-    curve.axhline(model.lowest, color=draw.BEST, ls="--", lw=1)
+    curve.axhline(model.lowest, **figures.EXACT)
     figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)
     looks = {
+        **figures.walk_looks(valley),
         "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),
-        "now": live.layer(valley, draw.ANSWER, ms=7),
-        "start": live.handle(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.5),
     }
     alt = _("The path of descent over the contours of the loss, and the loss at each step.")

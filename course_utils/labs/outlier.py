@@ -17,7 +17,7 @@ def outlier_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     figures.plane(close, model.reach, X, _("Close up: the line leaves the cloud"))
     for ax, size in [(wide, 1.5), (close, 4)]:
         draw.dots(ax, model.dots, ms=size)
-        draw.line(ax, model.reach * model.spread, draw.BEST, ls="--", lw=1)
+        draw.line(ax, model.reach * model.spread, **figures.EXACT)
     draw.path(wide, model.reach * SQUARE, draw.NOTE, lw=0.6)
     looks = {
         "line": live.layer(wide, draw.ANSWER, lw=1.5),

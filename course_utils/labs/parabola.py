@@ -17,15 +17,14 @@ def parabola_lab() -> live.ModelLab:
     bowl.plot(thetas, model.J(thetas[:, None]), color=draw.GUIDE)
     bowl.set(title=_("Each step goes downhill"), xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim)
     figures.note(bowl, 0.5, 0.93, _("drag the ring to move the start"), draw.NOTE, ha="center")
-    history.axhline(3, color=draw.BEST, ls="--", lw=1)
+    history.axhline(3, **figures.EXACT)
     history.set(
         title=_("Does θ settle at 3?"), xlabel=_("step"), ylabel="θ", xlim=(0, 60), ylim=xlim
     )
     figures.note(history, 1, 0.55, _("the bottom, θ = 3"), draw.BEST)
     looks = {
-        "path": live.layer(bowl, draw.ANSWER, lw=1.3, ms=3.5),
+        **figures.walk_looks(bowl),
         "now": live.layer(bowl, draw.ANSWER, ms=8),
-        "start": live.handle(bowl),
         "history": live.layer(history, draw.ANSWER, lw=1.3, ms=3),
     }
     return live.ModelLab(model, _("Steps down a parabola, and theta at each step."), looks)
@@ -41,9 +40,7 @@ def knobs_lab() -> live.ModelLab:
     )
     figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
     looks = {
-        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
-        "now": live.layer(valley, draw.ANSWER, ms=7),
-        "start": live.handle(valley),
+        **figures.walk_looks(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.3, ms=3),
     }
     alt = _("Steps over the contours of a bowl with two parameters, and the loss at each step.")
