@@ -100,8 +100,8 @@ def _panel(ax: Axes, height: int) -> layout.Axes:
     left, bottom, right, top = map(float, ax.bbox.extents)
     return layout.Axes(
         (left, height - top, right, height - bottom),
-        [float(limit) for limit in ax.get_xlim()],
-        [float(limit) for limit in ax.get_ylim()],
+        ax.viewLim.intervalx.tolist(),
+        ax.viewLim.intervaly.tolist(),
         SCALES[ax.get_xscale()],
         SCALES[ax.get_yscale()],
     )

@@ -84,7 +84,7 @@ def _artists(shape: Shape) -> list[Line2D | PathPatch | Text]:
         return [Text(x, y, text, **look) for (x, y), text in zip(points, texts, strict=True)]
     artists: list[Line2D | PathPatch | Text] = []
     if style.fill != "none":
-        artists.append(PathPatch(_polygons(points), facecolor=style.fill, lw=0))
+        artists.append(PathPatch(Path(points), facecolor=style.fill, lw=0))
     if style.width:
         line = Line2D(*cut(points).T, color=style.color, lw=style.width, snap=False)
         line.set(solid_capstyle="round", dash_capstyle="round")
@@ -95,9 +95,3 @@ def _artists(shape: Shape) -> list[Line2D | PathPatch | Text]:
         marker = "o" if style.cap == "round" else "s"
         artists.append(Line2D(*points.T, ls="", c=style.color, marker=marker, ms=style.dot, mew=0))
     return artists
-
-
-def _polygons(points: np.ndarray) -> Path:
-    down = np.isfinite(points).all(axis=1)
-    codes = np.where(np.concatenate([[False], down[:-1]]), Path.LINETO, Path.MOVETO)
-    return Path(points[down], codes[down])
