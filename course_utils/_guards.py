@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,16 +56,6 @@ def require_same_gradient(gradient: Gradient, right: Gradient, n: int) -> None:
                     expected=expected,
                 )
             )
-
-
-class Goal(Protocol):
-    """Where some steps should end. It judges them, and never moves them."""
-
-    def objective(self, point: Array, /) -> float: ...
-
-    def reached(self, point: Array, /) -> bool: ...
-
-    def advice(self, point: Array, /) -> str: ...
 
 
 class Summit:
@@ -130,14 +119,15 @@ class Bottom:
 
 def run_to_stop(
     steps: Iterator[Array],
-    goal: Goal,
+    goal: Summit | Bottom,
     n_iters: float | None,
     epsilon: float | None,
     stacklevel: int = 3,
 ) -> tuple[Array, int]:
     """Follow `steps` to a stop, and return the last point and the number of steps taken.
 
-    With `epsilon`, stop when the objective changes by less than that. Without, stop at the goal.
+    With `epsilon`, stop when the objective changes by less than that. Without, stop at the goal,
+    which judges the steps and never moves them.
     """
     if epsilon is not None:
         require_positive("epsilon", epsilon)
