@@ -163,3 +163,9 @@ def regression_arrays(theta: ArrayLike, X_b: ArrayLike, y: ArrayLike) -> tuple[A
             )
         )
     return one_per_column("theta", theta, X_b), X_b, one_per_row("y", y, X_b)
+
+
+def largest_positive(W: Array) -> Array:
+    """w and -w are the same component, so make each row's largest entry positive."""
+    largest = W[np.arange(len(W)), np.abs(W).argmax(axis=1)]
+    return W * np.sign(largest)[:, None]

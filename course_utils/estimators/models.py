@@ -13,7 +13,7 @@ from sklearn.base import (
 )
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from .._arrays import Array, require_finite
+from .._arrays import Array, largest_positive, require_finite
 from ..locale import _
 from ..regression import add_ones, counted_descent
 from . import inputs
@@ -75,8 +75,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         mean, components, variances, shares = principal_components(data, count, share)
         inputs.remember_columns(self, X)
         # scikit-learn's conventions: each component's largest entry is positive, and m - 1.
-        largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
-        self.components_ = components * np.sign(largest)[:, None]
+        self.components_ = largest_positive(components)
         self.explained_variance_ = variances * len(data) / (len(data) - 1)
         self.explained_variance_ratio_ = shares
         self.mean_ = mean

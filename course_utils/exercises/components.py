@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._arrays import Array
+from .._arrays import Array, largest_positive
 from ..guarded import call
 from ..locale import _
 from .cases import numbers, tables
@@ -22,10 +22,8 @@ CASES = [
 
 
 def _signed(W: Any) -> Any:
-    """w and -w are the same component, so make each row's largest entry positive."""
-    if np.ndim(W) != 2:
-        return W
-    return [w * np.sign(max(w, key=abs)) for w in np.real_if_close(W)]
+    """Either sign of a component is right."""
+    return largest_positive(np.real_if_close(W)) if np.ndim(W) == 2 else W
 
 
 def _eigenvectors(C: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._arrays import Array
+from ..._arrays import Array, largest_positive
 from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
@@ -79,8 +79,7 @@ class Ascent(Model):
         self.T = T = triangle(X)
         self.plane = np.eye(2)
         if self.columns > 2:
-            self.plane = np.linalg.svd(T[:, 1:], full_matrices=False).Vh[:2].T
-            self.plane *= np.sign(self.plane[np.abs(self.plane).argmax(axis=0), [0, 1]])
+            self.plane = largest_positive(np.linalg.svd(T[:, 1:], full_matrices=False).Vh[:2]).T
         seen = T[:, 1:] @ self.plane
         self.climb = Climb(seen.T @ seen, total=float(np.sum(T[:, 1:] ** 2)))
         self.dots = sampled(X) @ self.plane
