@@ -11,10 +11,10 @@ from ..guarded import call
 from ..locale import _
 from ..pca import direction
 from ..regression import add_ones, eta_limit
-from . import mistakes
 from .cases import directions, fits, numbers
 from .checker import Exercise
 from .judging import Mistake
+from .mistakes import WRONG_COLUMNS, fixed, scaled
 from .solutions import (
     Df,
     LinearRegression,
@@ -151,9 +151,7 @@ def _renormalised_once(loop: Loop) -> Loop:
     return lambda *case: direction(loop(*case))
 
 
-WRONG_GRADIENTS = {
-    mistakes.COLUMN_ONE: (mistakes.column_one,),
-    mistakes.ONLY_COLUMN_ONE: (mistakes.only_column_one,),
+WRONG_GRADIENTS = WRONG_COLUMNS | {
     _("Your gradient sums over the rows but does not divide by m, the number of rows."): (
         lambda theta, X_b, y: len(y) * mse_gradient(theta, X_b, y),
     ),
@@ -183,7 +181,7 @@ EXERCISES = {
                 tuple(_renormalised_once(ascent(steps)) for steps in DRIFTING)
             ),
             _("You use a gradient of your own. Call the `df` that is passed in, as df(w, X)."): (
-                lambda df, *rest: gradient_ascent(variance_gradient, *rest)
+                fixed(gradient_ascent, "df", variance_gradient)
             ),
         },
     ),
@@ -211,7 +209,7 @@ EXERCISES = {
                 "for having settled."
             ): descent(stop=partial(stop, change=lambda J, last, new: J(last) - J(new))),
             _("You start from zeros. Start from the point that is passed in."): (
-                lambda X_b, y, start, *rest: gradient_descent(X_b, y, 0 * start, *rest)
+                scaled(gradient_descent, "initial_theta", 0)
             ),
         },
     ),

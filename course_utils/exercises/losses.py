@@ -5,7 +5,7 @@ import numpy as np
 from ..locale import _
 from .cases import fits
 from .checker import Exercise
-from .mistakes import wrong_divisors
+from .mistakes import fixed, scaled, wrong_divisors
 from .solutions import logistic_gradient, mse_gradient, ridge_gradient
 
 EXERCISES = {
@@ -22,16 +22,16 @@ EXERCISES = {
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + 2 * alpha * t
             ),
             _("The penalty's gradient has lost its 2: the derivative of a² is 2a."): (
-                lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, alpha / 2)
+                scaled(ridge_gradient, "alpha", 0.5)
             ),
             _("You subtract the penalty's gradient. The penalty is added to the loss, so add."): (
-                lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, -alpha)
+                scaled(ridge_gradient, "alpha", -1)
             ),
             _("You divide the penalty by m, as some books do. Ours is not a mean over the rows."): (
                 lambda t, X_b, y, alpha: ridge_gradient(t, X_b, y, alpha / len(y))
             ),
             _("That is the gradient of the mean squared error alone. Add the penalty's."): (
-                lambda t, X_b, y, alpha: mse_gradient(t, X_b, y)
+                fixed(ridge_gradient, "alpha", 0)
             ),
             _("You added the penalty itself. The gradient needs its partial derivatives."): (
                 lambda t, X_b, y, alpha: mse_gradient(t, X_b, y) + alpha * np.sum(t[1:] ** 2)
@@ -55,7 +55,7 @@ EXERCISES = {
                 lambda *case: mse_gradient(*case) / 2,
             ),
             _("Your sigmoid runs the wrong way. It needs exp(-z), with a minus sign."): (
-                lambda t, X_b, y: logistic_gradient(-t, X_b, y)
+                scaled(logistic_gradient, "theta", -1)
             ),
         },
     ),

@@ -10,28 +10,51 @@ from .._arrays import Array
 from ..locale import _
 from .solutions import mse_gradient
 
-COLUMN_ONE = _(
-    "You read column 1 for every parameter after the intercept. That is right with one feature "
-    "and wrong with two: the partial derivative for theta[j] needs column j."
-)
-ONLY_COLUMN_ONE = _("You read column 1 for every parameter, even the intercept. Use column j.")
+Answer = Callable[..., Any]
 
 
-def column_one(theta: Array, X_b: Array, y: Array) -> Array:
+def altered(right: Answer, name: str, change: Callable[[Any], Any]) -> Answer:
+    """`right`, but its argument called `name` goes through `change` first."""
+    position = list(inspect.signature(right).parameters).index(name)
+
+    def wrong(*case: Any) -> Any:
+        arguments = list(case)
+        arguments[position] = change(case[position])
+        return right(*arguments)
+
+    return wrong
+
+
+def scaled(right: Answer, name: str, factor: float) -> Answer:
+    return altered(right, name, lambda given: factor * given)
+
+
+def fixed(right: Answer, name: str, own: Any) -> Answer:
+    return altered(right, name, lambda given: own)
+
+
+def _column_one(theta: Array, X_b: Array, y: Array) -> Array:
     gradient = mse_gradient(theta, X_b, y)
     gradient[2:] = gradient[1]
     return gradient
 
 
-def only_column_one(theta: Array, X_b: Array, y: Array) -> Array:
-    return np.full(len(theta), mse_gradient(theta, X_b, y)[1])
+WRONG_COLUMNS: dict[str, tuple[Answer, ...]] = {
+    _(
+        "You read column 1 for every parameter after the intercept. That is right with one feature "
+        "and wrong with two: the partial derivative for theta[j] needs column j."
+    ): (_column_one,),
+    _("You read column 1 for every parameter, even the intercept. Use column j."): (
+        lambda theta, X_b, y: np.full(len(theta), mse_gradient(theta, X_b, y)[1]),
+    ),
+}
 
 
-def wrong_divisors(right: Callable[..., Any], table: str) -> dict[str, Callable[..., Any]]:
+def wrong_divisors(right: Answer, table: str) -> dict[str, Answer]:
     """The ways to miss the 1/m in `right`, whose argument called `table` has the m rows."""
     position = list(inspect.signature(right).parameters).index(table)
 
-    def over(divisor: Callable[[int, int], int]) -> Callable[..., Any]:
+    def over(divisor: Callable[[int, int], int]) -> Answer:
         def wrong(*case: Array) -> Any:
             m, n = case[position].shape
             return right(*case) * m / divisor(m, n)

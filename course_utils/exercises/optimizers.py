@@ -9,6 +9,7 @@ from .._arrays import Array
 from ..locale import _
 from .cases import fits, numbers
 from .checker import Exercise
+from .mistakes import altered, scaled
 from .solutions import adam_step, sgd
 
 
@@ -17,11 +18,10 @@ def _shuffles(m: int, epochs: int) -> list[Any]:
     return [random.permutation(m) for epoch in range(epochs)]
 
 
-def _reading(change: Callable[[list[Any], int], list[Any]]) -> Callable[..., Array]:
-    """The right steps, but through `change(orders, batch_size)`."""
-    return lambda X_b, y, theta, eta, size, orders: sgd(
-        X_b, y, theta, eta, size, change(orders, size)
-    )
+def _full_batches_only(
+    X_b: Array, y: Array, theta: Array, eta: float, size: int, orders: Any
+) -> Array:
+    return sgd(X_b, y, theta, eta, size, [order[: len(y) // size * size] for order in orders])
 
 
 def _dividing_by(divisor: Callable[[int, int], int]) -> Callable[..., Array]:
@@ -68,14 +68,14 @@ EXERCISES = {
         ],
         mistakes={
             _("You read the rows in their stored order. Take each batch's rows from `order`."): (
-                _reading(lambda orders, size: [np.sort(order) for order in orders])
+                altered(sgd, "orders", np.sort)
             ),
             _("That is only one epoch. Carry theta on through every order in `orders`."): (
-                _reading(lambda orders, size: orders[:1]),
-                _reading(lambda orders, size: orders[-1:]),
+                altered(sgd, "orders", lambda orders: orders[:1]),
+                altered(sgd, "orders", lambda orders: orders[-1:]),
             ),
             _("You leave out the last batch when it is short. Its rows get a step too."): (
-                _reading(lambda orders, size: [it[: len(it) // size * size] for it in orders])
+                _full_batches_only
             ),
             _("You divide by batch_size, but the last batch may be short. Use len(rows)."): (
                 _dividing_by(lambda m, size: size)
@@ -86,11 +86,9 @@ EXERCISES = {
             _("You summed over the batch but did not divide by its size."): (
                 _dividing_by(lambda m, size: 1)
             ),
-            _("You step the wrong way, uphill. Subtract."): (
-                lambda X_b, y, theta, eta, *rest: sgd(X_b, y, theta, -eta, *rest)
-            ),
+            _("You step the wrong way, uphill. Subtract."): scaled(sgd, "eta", -1),
             _("The step is half as long as it should be: the gradient has a 2."): (
-                lambda X_b, y, theta, eta, *rest: sgd(X_b, y, theta, eta / 2, *rest)
+                scaled(sgd, "eta", 0.5)
             ),
         },
     ),
@@ -118,9 +116,7 @@ EXERCISES = {
             _("You returned the corrected averages. The next step needs the uncorrected ones."): (
                 _returning_corrected
             ),
-            _("You step the wrong way, uphill. Subtract."): (
-                lambda theta, g, v, s, t, eta: adam_step(theta, g, v, s, t, -eta)
-            ),
+            _("You step the wrong way, uphill. Subtract."): scaled(adam_step, "eta", -1),
             _("That is only theta. Return theta, v, s."): lambda *case: adam_step(*case)[0],
         },
     ),

@@ -6,7 +6,7 @@ from ..locale import _
 from ..pca import direction
 from .cases import SHAPES, directions, numbers, tables
 from .checker import Exercise
-from .mistakes import wrong_divisors
+from .mistakes import scaled, wrong_divisors
 from .solutions import (
     deflate,
     demean,
@@ -209,9 +209,9 @@ EXERCISES = {
             _("The result's length is not 1. Renormalise: divide the new v by its own length."): (
                 lambda w, x, eta: w + eta * 2 * (x @ w) * x
             ),
-            _("You step the wrong way. Ascent adds."): lambda w, x, eta: oja_step(w, x, -eta),
+            _("You step the wrong way. Ascent adds."): scaled(oja_step, "eta", -1),
             _("The step is half as long as it should be: the gradient has a 2."): (
-                lambda w, x, eta: oja_step(w, x, eta / 2)
+                scaled(oja_step, "eta", 0.5)
             ),
             _("You divided by len(x), the number of features. The batch has one row."): (
                 lambda w, x, eta: oja_step(w, x, eta / len(x))

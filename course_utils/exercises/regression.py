@@ -4,10 +4,9 @@ import numpy as np
 
 from .._arrays import Array
 from ..locale import _
-from . import mistakes
 from .cases import fits, numbers
 from .checker import Exercise
-from .mistakes import wrong_divisors
+from .mistakes import WRONG_COLUMNS, fixed, scaled, wrong_divisors
 from .solutions import (
     hessian,
     momentum_step,
@@ -37,10 +36,16 @@ EXERCISES = {
             _("Downhill is against the derivative: subtract."),
         ],
         mistakes={
-            _("You step the wrong way, uphill. Subtract."): lambda t, d, eta: t + eta * d,
-            _("You left eta out: the move is eta times the derivative."): lambda t, d, eta: t - d,
-            _("That is only the move. Return where it takes theta."): lambda t, s, eta: -eta * s,
-            _("You left the derivative out: the move is eta times it."): lambda t, s, eta: t - eta,
+            _("You step the wrong way, uphill. Subtract."): scaled(step_downhill, "eta", -1),
+            _("You left eta out: the move is eta times the derivative."): (
+                fixed(step_downhill, "eta", 1)
+            ),
+            _("That is only the move. Return where it takes theta."): (
+                fixed(step_downhill, "theta", 0)
+            ),
+            _("You left the derivative out: the move is eta times it."): (
+                fixed(step_downhill, "derivative", 1)
+            ),
         },
     ),
     "perfect_eta": Exercise(
@@ -93,9 +98,8 @@ EXERCISES = {
             _("The errors are X_b @ theta - y, and the factor is 2 / len(y)."),
         ],
         mistakes=wrong_divisors(mse_gradient, "X_b")
+        | WRONG_COLUMNS
         | {
-            mistakes.COLUMN_ONE: mistakes.column_one,
-            mistakes.ONLY_COLUMN_ONE: mistakes.only_column_one,
             BROADCAST: (
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y),
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y),
@@ -141,14 +145,14 @@ EXERCISES = {
         ],
         hints=[_("Plain descent's step is -eta * g."), _("Add beta times the last step to it.")],
         mistakes={
-            _("You step the wrong way. Subtract eta * g."): lambda s, g, eta, b: b * s + eta * g,
+            _("You step the wrong way. Subtract eta * g."): scaled(momentum_step, "eta", -1),
             _("You use an eta of your own. Use the one that is passed in."): (
-                lambda s, g, eta, b: b * s - 0.1 * g,
-                lambda s, g, eta, b: b * s - 0.01 * g,
+                fixed(momentum_step, "eta", 0.1),
+                fixed(momentum_step, "eta", 0.01),
             ),
-            _("You kept all of the last step. Keep beta of it."): lambda s, g, eta, b: s - eta * g,
-            _("That is plain descent. Add beta times the last step."): lambda s, g, eta, b: (
-                -eta * g
+            _("You kept all of the last step. Keep beta of it."): fixed(momentum_step, "beta", 1),
+            _("That is plain descent. Add beta times the last step."): (
+                fixed(momentum_step, "beta", 0)
             ),
             _("You scaled the gradient by 1 - beta, as some books do. Ours does not."): (
                 lambda s, g, eta, b: b * s - (1 - b) * eta * g

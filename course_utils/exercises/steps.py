@@ -14,6 +14,7 @@ from ..pca import direction
 from .cases import numbers
 from .checker import Exercise
 from .judging import Mistake, Rerun, numbers_in, same
+from .mistakes import scaled
 from .solutions import ascent_steps, descent_steps
 from .wrong_steps import DRIFTING, WRONG_ASCENTS, WRONG_DESCENTS, Steps
 
@@ -114,10 +115,10 @@ EXERCISES = {
         | _without_start(descent_steps)
         | {
             _("You renormalise the start and each step. Here theta may have any length."): (
-                lambda gradient, start, eta: ascent_steps(gradient, start, -eta)
+                scaled(ascent_steps, "eta", -1)
             ),
             _("You start from zeros. Start from the point that is passed in."): (
-                lambda gradient, start, eta: descent_steps(gradient, 0 * start, eta)
+                scaled(descent_steps, "start", 0)
             ),
         },
     ),

@@ -11,6 +11,7 @@ from .._arrays import Array
 from ..locale import _
 from ..optimize import first
 from .judging import Rerun, same
+from .mistakes import altered, fixed
 from .solutions import (
     Df,
     ascent_steps,
@@ -63,28 +64,21 @@ def descent(steps: Steps = descent_steps, stop: Loop = stop, gradient: Loop = ms
     return loop
 
 
-def _fixed(**settings: Any) -> Loop:
-    """The right stop, with settings of its own."""
-    return lambda points, score, n_iters, epsilon: stop(
-        points, score, **{"n_iters": n_iters, "epsilon": epsilon} | settings
-    )
-
-
-def _counting(extra: int) -> Loop:
-    return lambda points, score, n_iters, epsilon: stop(points, score, n_iters + extra, epsilon)
-
-
 # A right loop may drop the step that proved small, or notice it only after the next one.
 FAIR_STOPS = (partial(stop, late=-1), partial(stop, late=1))
 
 WRONG_COUNTS = {
-    _("You take one step too many. A counter that starts at 0 needs <, not <=."): (_counting(1),),
-    _("You take one step too few. With n_iters = 1, take one."): (_counting(-1),),
+    _("You take one step too many. A counter that starts at 0 needs <, not <=."): (
+        altered(stop, "n_iters", lambda n: n + 1),
+    ),
+    _("You take one step too few. With n_iters = 1, take one."): (
+        altered(stop, "n_iters", lambda n: n - 1),
+    ),
     _(
         "Whatever n_iters is, you give back the point after one step. Does each step start from "
         "the point that the last one reached? Is abs() missing from the stop, does it compare a "
         "point with itself, or is a `break` or `return` indented wrongly?"
-    ): (_fixed(n_iters=1),),
+    ): (fixed(stop, "n_iters", 1),),
 }
 WRONG_STOPS = WRONG_COUNTS | {
     _(
@@ -92,7 +86,7 @@ WRONG_STOPS = WRONG_COUNTS | {
         "than epsilon. Compare the scores before and after each step, using the epsilon that "
         "is passed in, and break. Mind that += and -= change the old point too, if you kept "
         "it."
-    ): (_fixed(epsilon=0), _fixed(epsilon=1e-8)),
+    ): (fixed(stop, "epsilon", 0), fixed(stop, "epsilon", 1e-8)),
     _(
         "Your stop measures how far the point moved. That is a fair rule, but not the one "
         "asked for: compare the scores before and after the step."

@@ -8,6 +8,7 @@ from .._arrays import Array
 from ..locale import _
 from ..optimize import Gradient
 from ..pca import direction
+from .mistakes import fixed, scaled
 from .solutions import ascent_steps, descent_steps
 
 Steps = Callable[[Gradient, Array, float], Iterator[Array]]
@@ -16,31 +17,27 @@ Steps = Callable[[Gradient, Array, float], Iterator[Array]]
 def _either_way(right: Steps) -> dict[str, tuple[Steps, ...]]:
     """The slips that an ascent and a descent share."""
 
-    def scaled(factor: float) -> Steps:
-        return lambda gradient, start, eta: right(gradient, start, factor * eta)
-
-    def fixed(own: float) -> Steps:
-        return lambda gradient, start, eta: right(gradient, start, own)
-
     def stale(begin: Gradient) -> Steps:
         return lambda gradient, start, eta: right(lambda at: gradient(begin(start)), start, eta)
 
     return {
         _("You step the wrong way. Ascent adds the gradient, and descent subtracts it."): (
-            scaled(-1),
+            scaled(right, "eta", -1),
         ),
-        _("Each step is half as long as it should be. The gradient holds a 2."): (scaled(0.5),),
+        _("Each step is half as long as it should be. The gradient holds a 2."): (
+            scaled(right, "eta", 0.5),
+        ),
         _("Each step is twice as long as it should be. The gradient holds one 2, and no more."): (
-            scaled(2),
+            scaled(right, "eta", 2),
         ),
-        _("You left eta out: the step is eta times the gradient."): (fixed(1),),
+        _("You left eta out: the step is eta times the gradient."): (fixed(right, "eta", 1),),
         _("You use an eta of your own. Use the one that is passed in."): (
-            fixed(0.1),
-            fixed(0.01),
-            fixed(0.001),
+            fixed(right, "eta", 0.1),
+            fixed(right, "eta", 0.01),
+            fixed(right, "eta", 0.001),
         ),
         _("The start comes back unmoved. Is each new point stored in the variable you hand out?"): (
-            scaled(0),
+            scaled(right, "eta", 0),
         ),
         _("You use the start's gradient for every step. Take it anew, inside the loop."): (
             stale(np.copy),
@@ -82,6 +79,6 @@ WRONG_DESCENTS = _either_way(descent_steps) | {
         "whole gradient at the old theta first, and then move all the parameters together."
     ): (_one_by_one,),
     _("You renormalise, as PCA must. Here theta may have any length."): (
-        lambda gradient, start, eta: _ascent(np.copy, direction)(gradient, start, -eta),
+        scaled(_ascent(np.copy, direction), "eta", -1),
     ),
 }
