@@ -1,8 +1,8 @@
 """Exercises that name the learner's mistake.
 
 pca, regression, loops, steps and losses set them, from `solutions`, `cases` and `mistakes`.
-The loops are put together from `wrong_steps` and `stops`. An `Exercise` judges an answer
-(`judging`, `advice`) and gives `feedback`.
+The loops are put together from `wrong_steps` and `stops`. A `Question` judges an answer
+(`judging`, `advice`), and an `Exercise` is one that gives `feedback` with hints.
 """
 
 from ..locale import _

@@ -1,36 +1,19 @@
-"""An exercise: a right answer, inputs to try, and wrong answers keyed by their diagnoses."""
+"""An exercise: check an answer, and fold the hints and the solution under the verdict."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..guarded import NotAttempted, call, held_back
+from ..guarded import NotAttempted, held_back
 from ..locale import _
 from .feedback import Feedback, Status
-from .judging import Trial, judge_prediction
+from .judging import Question
 from .listing import source
 
 
 @dataclass
-class Exercise:
-    """`right` is a function, judged on `cases` (smallest first), or a prediction's value.
+class Exercise(Question):
+    """A question as a learner meets it, with its hints, its solution and its latest feedback."""
 
-    `mistakes` maps each diagnosis to an answer that deserves it, or to a tuple of such functions.
-    `run(answer, *case)` gets numbers from an answer that is not a plain function.
-    `explain(yours, case, expected)` says what it can see of wrong numbers that no mistake gives.
-    """
-
-    right: Any
-    hints: list[str]
-    mistakes: dict[str, Any]
-    cases: list[tuple[Any, ...]] = field(default_factory=list)
-    why: str = _("It gives the right answer on every input tried.")
-    tolerance: float = 1e-6
-    name: str = ""
-    also_right: list[Any] = field(default_factory=list)
-    run: Callable[..., Any] = call
-    explain: Callable[..., str] | None = None
     last: Feedback | None = field(default=None, init=False)
     hints_given: int = field(default=0, init=False)
     learners_name: str = field(default="", init=False)
@@ -43,7 +26,7 @@ class Exercise:
         self.learners_name = _defined_name(answer)
         try:
             with held_back() as printed:
-                verdict = self._judge(answer)
+                verdict = self.judge(answer)
         except NotAttempted:
             verdict = Feedback(Status.NOT_ATTEMPTED, _("Replace the ... and run this cell again."))
         folded = []
@@ -75,17 +58,6 @@ class Exercise:
             code = ""
         message = _("One way to write it:") if code else _("This exercise has no written solution.")
         return Feedback(Status.SOLUTION, message, code)
-
-    def _judge(self, answer: Any) -> Feedback:
-        if not self.cases:
-            return judge_prediction(answer, self.right, self.mistakes, self.tolerance, self.why)
-        # A class's cases are the arguments of `run`, after the class itself.
-        if inspect.isclass(self.right):
-            names = list(inspect.signature(self.run).parameters)[1:]
-        else:
-            names = list(inspect.signature(self.right).parameters)
-        trial = Trial(self.cases, names, self.run, self.tolerance, self.explain)
-        return trial.judge(answer, [self.right, *self.also_right], self.mistakes, self.why)
 
 
 def _defined_name(answer: Any) -> str:

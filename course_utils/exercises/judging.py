@@ -3,7 +3,7 @@
 import copy
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -57,50 +57,62 @@ def same(a: Outcome, b: Outcome, tolerance: float = 1e-6) -> bool:
     return repr(a) == repr(b)  # None, or the very same error
 
 
-def judge_prediction(
-    answer: Any, right: Any, mistakes: dict[str, Any], tolerance: float, why: str
-) -> Feedback:
-    got = outcome(call, lambda: answer, ())
-    if isinstance(answer, tuple) and np.ndim(right) == 0:
-        message = _(
-            "To Python, commas separate numbers. Write a number like 25000 or 2.5, with none."
-        )
-    elif callable(answer):
-        message = _("That is a function. The answer here is a value, worked out by you.")
-    elif not isinstance(got, np.ndarray) or got.shape != np.shape(right):
-        message = _("The answer should be a number.")
-        if np.ndim(right):
-            message = _("The answer should be a list of {count} numbers.", count=np.size(right))
-    elif same(got, np.array(right), tolerance):
-        return Feedback(Status.CORRECT, why)
-    else:
-        named = [text for text, wrong in mistakes.items() if same(got, np.array(wrong), tolerance)]
-        message = named[0] if named else _("That is not it. Work it out on paper, or open a hint.")
-    return Feedback(Status.NOT_YET, message)
-
-
 @dataclass
-class Trial:
-    """The cases of one exercise. `names` are those of each case's arguments."""
+class Question:
+    """`right` is a function, judged on `cases` (smallest first), or a prediction's value.
 
-    cases: list[tuple[Any, ...]]
-    names: list[str]
-    run: Callable[..., Any]
-    tolerance: float
-    explain: Callable[[Rerun, tuple[Any, ...], Array], str] | None
+    `mistakes` maps each diagnosis to an answer that deserves it, or to a tuple of such functions.
+    `run(answer, *case)` gets numbers from an answer that is not a plain function.
+    `explain(yours, case, expected)` says what it can see of wrong numbers that no mistake gives.
+    """
 
-    def judge(self, answer: Any, rights: list[Any], mistakes: dict[str, Any], why: str) -> Feedback:
+    right: Any
+    hints: list[str]
+    mistakes: dict[str, Any]
+    cases: list[tuple[Any, ...]] = field(default_factory=list)
+    why: str = _("It gives the right answer on every input tried.")
+    tolerance: float = 1e-6
+    name: str = ""
+    also_right: list[Any] = field(default_factory=list)
+    run: Callable[..., Any] = call
+    explain: Callable[[Rerun, tuple[Any, ...], Array], str] | None = None
+
+    def judge(self, answer: Any) -> Feedback:
+        return self._judge_code(answer) if self.cases else self._judge_prediction(answer)
+
+    def _judge_prediction(self, answer: Any) -> Feedback:
+        got, right = outcome(call, lambda: answer, ()), np.array(self.right)
+        if isinstance(answer, tuple) and not right.ndim:
+            message = _(
+                "To Python, commas separate numbers. Write a number like 25000 or 2.5, with none."
+            )
+        elif callable(answer):
+            message = _("That is a function. The answer here is a value, worked out by you.")
+        elif not isinstance(got, np.ndarray) or got.shape != right.shape:
+            message = _("The answer should be a number.")
+            if right.ndim:
+                message = _("The answer should be a list of {count} numbers.", count=right.size)
+        elif same(got, right, self.tolerance):
+            return Feedback(Status.CORRECT, self.why)
+        else:
+            for diagnosis, wrong in self.mistakes.items():
+                if same(got, np.array(wrong), self.tolerance):
+                    return Feedback(Status.NOT_YET, diagnosis)
+            message = _("That is not it. Work it out on paper, or open a hint.")
+        return Feedback(Status.NOT_YET, message)
+
+    def _judge_code(self, answer: Any) -> Feedback:
         if not callable(answer) and answer is not ...:
             return Feedback(Status.NOT_YET, _("Give the check the name alone, with no brackets."))
         try:
             got = Guarded(self._attempt, SECONDS)(answer)
         except Mistake as mistake:
             return Feedback(Status.NOT_YET, f"{advice.about_borrowing(answer)} {mistake}".strip())
-        ways = [list(self._outcomes(right)) for right in rights]
+        ways = [list(self._outcomes(right)) for right in [self.right, *self.also_right]]
         expected = min(ways, key=lambda way: len(self._failing(got, way)))
         failing = self._failing(got, expected)
         if not failing:
-            return Feedback(Status.CORRECT, why)
+            return Feedback(Status.CORRECT, self.why)
 
         # An error that we can read says more than wrong numbers do. But after wrong numbers, any
         # other may only be what came of them, such as an overflow.
@@ -108,7 +120,7 @@ class Trial:
         shown = next((i for i in errors if advice.about(got[i])), failing[0])
         if errors and shown not in errors:
             got = got[: errors[0]]
-        diagnosis = self._diagnose(answer, got, expected, shown, mistakes)
+        diagnosis = self._diagnose(answer, got, expected, shown)
         detail = self._detail(self.cases[shown], expected[shown], got[shown])
         return Feedback(Status.NOT_YET, diagnosis, detail)
 
@@ -125,9 +137,7 @@ class Trial:
                 break
         return got
 
-    def _diagnose(
-        self, answer: Any, got: list[Outcome], expected: list[Any], i: int, mistakes: dict[str, Any]
-    ) -> str:
+    def _diagnose(self, answer: Any, got: list[Outcome], expected: list[Any], i: int) -> str:
         """The most particular thing that can truly be said. `i` is the case to show."""
         failed = got[i]
         if failed is None:
@@ -138,7 +148,7 @@ class Trial:
             return slip
         known = [
             (text, wrong)
-            for text, ways in mistakes.items()
+            for text, ways in self.mistakes.items()
             for wrong in (ways if isinstance(ways, tuple) else [ways])
         ]
         matching = {text for text, wrong in known if self._agree(got, self._outcomes(wrong))}
@@ -177,13 +187,21 @@ class Trial:
         """What the exercise's own `explain` finds out, by running the answer some more."""
 
         def yours(**changes: Any) -> Array:
-            given = dict(zip(self.names, copy.deepcopy(case), strict=True)) | changes
+            given = self._named(copy.deepcopy(case)) | changes
             return numbers_in(self.run(answer, *given.values()))
 
         try:
             return Guarded(self.explain)(yours, case, expected) if self.explain else ""
         except FAILURES:
             return ""
+
+    def _named(self, case: tuple[Any, ...]) -> dict[str, Any]:
+        """A class's case holds the arguments of `run`, after the class itself."""
+        if inspect.isclass(self.right):
+            names = list(inspect.signature(self.run).parameters)[1:]
+        else:
+            names = list(inspect.signature(self.right).parameters)
+        return dict(zip(names, case, strict=False))
 
     def _failing(self, got: list[Outcome], expected: list[Outcome]) -> list[int]:
         return [i for i in range(len(got)) if not same(got[i], expected[i], self.tolerance)]
@@ -207,7 +225,7 @@ class Trial:
         return factor
 
     def _require_unchanged(self, before: tuple[Any, ...], after: tuple[Any, ...]) -> None:
-        for name, old, new in zip(self.names, before, after, strict=False):
+        for (name, old), new in zip(self._named(before).items(), after, strict=False):
             if isinstance(old, np.ndarray) and not np.array_equal(old, new, equal_nan=True):
                 raise Mistake(
                     _(
@@ -218,7 +236,7 @@ class Trial:
                 )
 
     def _detail(self, case: tuple[Any, ...], expected: Any, got: Outcome) -> str:
-        given = assignments(dict(zip(self.names, case, strict=False)))
+        given = assignments(self._named(case))
         if isinstance(got, BaseException):
             return _("{error}\n\nwith\n{given}", error=explain_error(got), given=given)
         return f"{given}\n\n{side_by_side(expected, got)}"
