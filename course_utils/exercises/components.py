@@ -11,7 +11,7 @@ from .cases import numbers, tables
 from .checker import Exercise
 from .judging import Mistake
 from .mistakes import wrong_divisors
-from .solutions import PCA, covariance_matrix, pca_by_eigenvectors
+from .solutions import PCA, covariance_matrix, demean, pca_by_eigenvectors
 
 # X and k. The eigenvalues are far apart, and no entry of a component is near 0 or ties for its
 # largest, so that any sound climb ends within the tolerance, and on the same side.
@@ -51,7 +51,7 @@ def _fitted_components(Model: Any, X: Array, n_components: int) -> Any:
     there, back = call(model.transform, new_rows.copy()), call(model.inverse_transform, Z.copy())
     if _agree(there, new_rows @ W.T):
         raise Mistake(_("transform does not demean. Subtract the mean that fit saw."))
-    if _agree(there, (new_rows - new_rows.mean(axis=0)) @ W.T):
+    if _agree(there, demean(new_rows) @ W.T):
         raise Mistake(_("transform uses the new rows' own mean. Subtract the mean that fit saw."))
     if not _agree(there, Z):
         raise Mistake(_("transform does not return the demeaned rows' scores on your components_."))
@@ -86,10 +86,10 @@ EXERCISES = {
                 lambda X: (X - X.mean()).T @ (X - X.mean()) / len(X)
             ),
             _("The transpose is on the wrong side: that is m × m."): (
-                lambda X: (X - X.mean(axis=0)) @ (X - X.mean(axis=0)).T / len(X)
+                lambda X: demean(X) @ demean(X).T / len(X)
             ),
             _("np.cov takes each row as a feature, and divides by m - 1. Use the formula."): (
-                lambda X: np.cov(X)
+                np.cov
             ),
             _("Those are the correlations. Do not divide by the standard deviations."): (
                 lambda X: np.corrcoef(X.T)
@@ -118,7 +118,7 @@ EXERCISES = {
                 lambda X, k: np.linalg.eigh(covariance_matrix(X)).eigenvectors[::-1][:k],
             ),
             _("Your components stand in columns. Transpose, so that each is a row."): (
-                lambda X, k: _eigenvectors(covariance_matrix(X))[:, :k]
+                lambda X, k: pca_by_eigenvectors(X, k).T
             ),
             _("You returned every component. Keep the first k."): (
                 lambda X, k: pca_by_eigenvectors(X, X.shape[1])

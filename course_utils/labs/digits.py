@@ -7,6 +7,7 @@ from sklearn.datasets import load_digits
 from .. import draw, live
 from ..estimators import PCA
 from ..locale import _
+from ..pca import demean
 from ..scene.overlay import Style
 from .models.digits import DARKEST, DROP, PITCH, Digits
 
@@ -47,4 +48,4 @@ def digits_lab(with_noise: bool = True) -> live.ModelLab:
 
 def _clearest(images: np.ndarray) -> np.ndarray:
     """The one that is most like their average."""
-    return images[np.argmin(np.sum((images - images.mean(axis=0)) ** 2, axis=1))]
+    return images[np.linalg.norm(demean(images), axis=1).argmin()]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...locale import _
+from ...pca import demean
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Labels, Marks, Model, Moment
@@ -15,7 +16,7 @@ class Covariance(Model):
     def prepare(self) -> None:
         noise = np.random.RandomState(3).normal(size=(150, 2))
         # Exactly uncorrelated, with variances of exactly 1, so the sliders give the true C.
-        self.round_cloud = np.linalg.qr(noise - noise.mean(axis=0)).Q * np.sqrt(len(noise))
+        self.round_cloud = np.linalg.qr(demean(noise)).Q * np.sqrt(len(noise))
         self.controls = {
             "correlation": Control(0.7, -1, 1, 0.05),
             "spread_x1": Control(2, 0.2, WIDEST, 0.1),

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from ..._arrays import Array, floats, one_per_row, table
 from ...locale import _
+from ...pca import demean
+from ...regression import add_ones
 
 MOST_DOTS = 200  # rows that are drawn
 MOST_ROWS = 500  # rows that a learner's gradient is given
@@ -47,7 +49,7 @@ def about_its_mean(X: Array) -> Array:
     offsets = X - X[0]  # which leaves a constant column exactly zero
     if not offsets.any():
         raise ValueError(_("Every row of X is the same, so no direction has any variance."))
-    return offsets - offsets.mean(axis=0)
+    return demean(offsets)
 
 
 def sampled(rows: Array, most: int = MOST_DOTS) -> Array:
@@ -59,7 +61,7 @@ def sampled(rows: Array, most: int = MOST_DOTS) -> Array:
 
 def triangle(columns: Array) -> Array:
     """The few rows T for which T'T is A'A / m, where A is a column of ones and these columns."""
-    T = np.asarray(np.linalg.qr(np.column_stack([np.ones(len(columns)), columns]), mode="r"))
+    T = np.asarray(np.linalg.qr(add_ones(columns), mode="r"))
     return T * np.sign(T[0, 0]) / np.sqrt(len(columns))
 
 
@@ -69,7 +71,7 @@ def stand_in(columns: Array, T: Array) -> Array:
     if len(columns) <= max(m, MOST_ROWS):
         return columns
     noise = np.random.RandomState(0).normal(size=(m, len(T) - 1))
-    Q, R = np.linalg.qr(np.column_stack([np.ones(m), noise]))
+    Q, R = np.linalg.qr(add_ones(noise))
     return np.sqrt(m) * np.sign(R[0, 0]) * Q @ T[:, 1:]
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...locale import _
+from ...pca import demean
 from ...scene.controls import Control, Handle
 from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
@@ -15,7 +16,7 @@ class Plane(Model):
 
     def prepare(self) -> None:
         X = np.random.RandomState(4).normal(size=(60, 3)) * [1.5, 1, 0.4] @ camera(30, 40)
-        self.X = X - X.mean(axis=0)
+        self.X = demean(X)
         self.C = self.X.T @ self.X / len(X)
         self.axes = np.linalg.eigh(self.C).eigenvectors.T[::-1]
         self.axes *= np.sign(self.axes[:, :1])
