@@ -8,6 +8,7 @@ import numpy as np
 from .. import draw, live
 from .._arrays import Array
 from ..locale import _
+from ..scene.geometry import round_levels
 from . import figures
 from .models.loss import MOST, Loss
 
@@ -28,7 +29,9 @@ def loss_lab(
     valley, curve = figures.panels(4, 3.6, height=3.2)
     title = _("Drag the start: where does it end?")
     figures.from_above(valley, model.limits, title=title, xlabel="θ₀", ylabel="θ₁")
-    levels = _rounded(np.nanquantile(model.heights, AREAS))
+    levels = np.unique(np.nanquantile(model.heights, AREAS))
+    if len(levels) > 1:
+        levels = round_levels(levels, np.gradient(levels))
     bands = np.unique([model.lowest, *levels, model.highest])
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
     valley.contourf(*model.grid, model.heights, bands, colors=blues)
@@ -45,12 +48,3 @@ def loss_lab(
     }
     alt = _("The path of descent over the contours of the loss, and the loss at each step.")
     return live.ModelLab(model, alt, looks)
-
-
-def _rounded(levels: Array) -> Array:
-    """Each to as few digits as keep it apart from its neighbours."""
-    levels = np.unique(levels)
-    if len(levels) == 1:
-        return levels
-    decimals = -np.floor(np.log10(np.gradient(levels) / 2)).astype(int)
-    return np.unique([round(level, n) for level, n in zip(levels, decimals, strict=True)])

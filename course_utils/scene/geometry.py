@@ -72,7 +72,13 @@ def round_number(size: float) -> float:
     return min(candidates, key=lambda candidate: abs(np.log(candidate / size)))
 
 
+def round_levels(levels: Array, gaps: Array) -> Array:
+    """Each to as few digits as keep it apart from a neighbour that is its gap away."""
+    decimals = -np.floor(np.log10(gaps / 2)).astype(int)
+    return np.unique([round(level, n) for level, n in zip(levels, decimals, strict=True)])
+
+
 def contour_levels(least: float, most: float, count: int = 5) -> Array:
     """Round values for the contours of a bowl, each about 2.5 times as high as the last."""
     rises = (most - least) / 2.5 ** np.arange(count, 0, -1)
-    return np.unique([round(least + rise, -int(np.floor(np.log10(rise / 2)))) for rise in rises])
+    return round_levels(least + rises, rises)
