@@ -1,6 +1,6 @@
 """What a lab computes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -15,6 +15,11 @@ class Labels(NamedTuple):
 
     points: ArrayLike
     texts: Sequence[str]
+
+
+def numbers_at(points: ArrayLike, numbers: Iterable[float], spec: str) -> Labels:
+    """A number at each point, written by this format."""
+    return Labels(points, [format(number, spec) for number in numbers])
 
 
 Marks = dict[str, ArrayLike | Labels]

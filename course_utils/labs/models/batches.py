@@ -12,7 +12,7 @@ from ...pca import ascent_steps, demean
 from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, log_control, rung_control, step_count
 from ...scene.geometry import angle, line_points, unit
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Labels, Marks, Model, Moment, numbers_at
 from ...stochastic import batches, decaying
 from .runs import GRACE, Rules, Run, fate, follow, in_sight, quadratic
 from .valley import Valley
@@ -183,7 +183,7 @@ def _ticks(read: int, height: float) -> Labels:
     """The numbers under an axis of rows read."""
     ticks = sorted({0, read // 2, read})
     places = [(tick / max(read, 1), height) for tick in ticks]
-    return Labels(places, [f"{tick:,}" for tick in ticks])
+    return numbers_at(places, ticks, ",")
 
 
 def _gap(run: Run) -> str:

@@ -6,7 +6,7 @@ from ...locale import _
 from ...pca import demean
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Marks, Model, Moment, numbers_at
 
 CELLS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])  # the centres of C's entries, row by row
 WIDEST = 2  # the largest standard deviation
@@ -35,7 +35,7 @@ class Covariance(Model):
             "opposed": X[~together],
             "variances": strokes([discs[0], discs[3]]),
             "positive" if correlation > 0 else "negative": strokes(discs[1:3]),
-            "entries": Labels(CELLS, [f"{entry:z.2f}" for entry in C.ravel()]),
+            "entries": numbers_at(CELLS, C.flat, "z.2f"),
         }
         return Moment(
             marks,

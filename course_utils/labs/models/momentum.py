@@ -9,7 +9,7 @@ from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Marks, Model, Moment, numbers_at
 from .runs import Rules, Run, fate, follow, in_sight, quadratic
 
 MOST = 600
@@ -25,7 +25,7 @@ class Momentum(Model):
     def prepare(self) -> None:
         self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
         places = [(0, np.sqrt(2 * level)) for level in LEVELS[1:]]
-        self.values = Labels(places, [f"{level:g}" for level in LEVELS[1:]])
+        self.values = numbers_at(places, LEVELS[1:], "g")
         self.controls = {
             "eta": Control(1.8, 0.05, 4, 0.05),
             "iterations": step_count(MOST, MOST),

@@ -8,7 +8,7 @@ from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Handle, coordinate
 from ...scene.geometry import contour_levels, round_number, segments, strokes
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Marks, Model, Moment, numbers_at
 from .data import drawable, span, target
 from .valley import Valley, on_line
 
@@ -60,15 +60,11 @@ class Points(Model):
         margin = np.full(len(TICKS), -EDGE)
         return {
             "contours": strokes(rings),
-            "values": Labels(places[seen], [f"{level:.10g}" for level in levels[seen]]),
+            "values": numbers_at(places[seen], levels[seen], ".10g"),
             "began": began,
             "lowest": bottom,
-            "intercepts": Labels(
-                np.column_stack([TICKS, margin - 0.25]), [f"{x:z.4g}" for x in intercepts]
-            ),
-            "slopes": Labels(
-                np.column_stack([margin - 0.15, TICKS]), [f"{x:z.4g}" for x in slopes]
-            ),
+            "intercepts": numbers_at(np.column_stack([TICKS, margin - 0.25]), intercepts, "z.4g"),
+            "slopes": numbers_at(np.column_stack([margin - 0.15, TICKS]), slopes, "z.4g"),
         }
 
     def at(self, **coordinates: float) -> Moment:
