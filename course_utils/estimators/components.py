@@ -1,5 +1,6 @@
 """PCA.fit: climb to each component on the covariance matrix, or hand a big job to `eigh`."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -18,9 +19,9 @@ COLUMNS_PER_CLIMB = 200  # eigh costs about as much as one climb for every so ma
 
 
 def principal_components(
-    X: Array, count: int | None, share: float | None
+    X: Array, count: int, share: float | None
 ) -> tuple[Array, Array, Array, Array]:
-    """X's mean, components, variances (over m) and shares: `count`, or enough to keep `share`."""
+    """X's mean, components, variances (over m) and shares: `count`, or as few as keep `share`."""
     wide = len(X) < X.shape[1]
     if wide:  # every component is a blend of rows, and the rows make the smaller matrix
         mean, Z, _ = centred(X)
@@ -31,15 +32,13 @@ def principal_components(
     if total > 0:
         C /= total
 
-    few = count is not None and count * COLUMNS_PER_CLIMB <= len(C)
+    few = count * COLUMNS_PER_CLIMB <= len(C)
     eigenvectors = by_climbing(C) if len(C) <= SMALL or few else by_eigh(C)
     vectors, shares, kept = [], [], 0.0
-    for vector, its_share in eigenvectors:
+    for vector, its_share in itertools.islice(eigenvectors, count):
         vectors.append(vector)
         shares.append(its_share)
         kept += its_share
-        if len(shares) == count:
-            break
         if share is not None and (kept - 1e-14 > share or total == 0):
             break
 

@@ -71,7 +71,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         data = inputs.training_table(self, X)
-        count, share = self._count_or_share(min(data.shape))
+        count, share = self._count_and_share(min(data.shape))
         mean, components, variances, shares = principal_components(data, count, share)
         inputs.remember_columns(self, X)
         # scikit-learn's conventions: each component's largest entry is positive, and m - 1.
@@ -105,14 +105,14 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         rows += self.mean_
         return rows
 
-    def _count_or_share(self, most: int) -> tuple[int | None, float | None]:
+    def _count_and_share(self, most: int) -> tuple[int, float | None]:
         wanted: object = self.n_components
         if wanted is None:
             return most, None
         if isinstance(wanted, Integral) and 1 <= int(wanted) <= most:
             return int(wanted), None
         if isinstance(wanted, Real) and 0 < float(wanted) < 1:
-            return None, float(wanted)
+            return most, float(wanted)
         raise ValueError(
             _(
                 "n_components={wanted!r} must be a count from 1 to {most} (the fewer of X's rows "
