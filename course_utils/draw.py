@@ -135,20 +135,16 @@ def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     return best
 
 
-def mosaic(images: Array) -> Array:
-    """Rows of 64 pixels as one strip of 8 x 8 pictures, with a blank column after each."""
-    padded = np.pad(np.reshape(images, (-1, 8, 8)), ((0, 0), (0, 0), (0, 1)))
-    return np.hstack(list(padded))
-
-
 def digits(
     ax: Axes, images: Array, title: str, labels: Sequence[Any] = (), **style: Any
 ) -> AxesImage:
+    """Rows of 64 pixels as one strip of 8 x 8 pictures, with a blank column after each."""
+    padded = np.pad(np.reshape(images, (-1, 8, 8)), ((0, 0), (0, 0), (0, 1)))
     ax.set(title=title, frame_on=False, yticks=[])
     ax.set_xticks(9 * np.arange(len(labels)) + 3.5, [str(label) for label in labels])
     ax.tick_params(length=0)
     shades: dict[str, Any] = {"cmap": "gray_r", "vmin": 0, "vmax": 16} | style
-    return ax.imshow(mosaic(images), interpolation="nearest", **shades)
+    return ax.imshow(np.hstack(list(padded)), interpolation="nearest", **shades)
 
 
 def figure_of(ax: Axes) -> Figure:

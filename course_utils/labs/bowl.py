@@ -13,8 +13,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
     """Turn the bowl of the loss, with the path on it and its contours beneath. X has one column."""
     model = Bowl(*figures.line_or(X, y))
     scene, valley = figures.panels(4, 3.5, height=3.4)
-    figures.stage(scene, _("The loss is the height of a bowl"), reach=1.35)
-    scene.set_xlim(-1.6, 1.6)
+    figures.stage(scene, _("The loss is the height of a bowl"), across=1.6, up=1.35)
     valley_panel(valley, model.flat, _("Its middle, from above"))
     looks = {
         "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),

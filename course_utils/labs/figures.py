@@ -70,9 +70,9 @@ def contour_panel(ax: Axes, loss: Objective, best: Array, limits: Limits, **sett
     draw.bowl_contours(ax, loss, best, count=120)
 
 
-def stage(ax: Axes, title: str, reach: float) -> None:
-    """A bare square for a scene in three dimensions."""
-    ax.set(title=title, aspect="equal", xlim=(-reach, reach), ylim=(-reach, reach))
+def stage(ax: Axes, title: str, across: float, up: float) -> None:
+    """A bare panel for a scene in three dimensions."""
+    ax.set(title=title, aspect="equal", xlim=(-across, across), ylim=(-up, up))
     ax.set_axis_off()
     note(ax, 0, 0.02, _("↻ drag to turn"), draw.NOTE)
 

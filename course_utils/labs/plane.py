@@ -10,8 +10,7 @@ def plane_lab() -> live.ModelLab:
     """Turn the cloud until you see the most of it, and flatten it onto its best plane."""
     model = Plane()
     scene, flat = figures.panels(4, 3.7, height=3.5)
-    figures.stage(scene, _("Three numbers for each point"), model.reach)
-    scene.set_xlim(-1.15 * model.reach, 1.15 * model.reach)
+    figures.stage(scene, _("Three numbers for each point"), 1.15 * model.reach, model.reach)
     draw.plane(flat, title=_("Two numbers for each projection"))
     flat.set(xlabel=_("first component"), ylabel=_("second component"))
     flat.set(xlim=(-1.1 * SIDES[0], 1.1 * SIDES[0]), ylim=(-1.2 * SIDES[1], 1.2 * SIDES[1]))

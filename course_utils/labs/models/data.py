@@ -52,11 +52,11 @@ def about_its_mean(X: Array) -> Array:
     return demean(offsets)
 
 
-def sampled(rows: Array, most: int = MOST_DOTS) -> Array:
-    """At most so many of the rows, always the same ones."""
-    if len(rows) <= most:
+def sampled(rows: Array) -> Array:
+    """At most MOST_DOTS of the rows, always the same ones."""
+    if len(rows) <= MOST_DOTS:
         return rows
-    return rows[np.sort(np.random.RandomState(0).choice(len(rows), most, replace=False))]
+    return rows[np.sort(np.random.RandomState(0).choice(len(rows), MOST_DOTS, replace=False))]
 
 
 def triangle(columns: Array) -> Array:
@@ -80,7 +80,7 @@ def reach(points: Array) -> float:
     return 1.3 * float(np.abs(points).max())
 
 
-def span(values: Array, margin: float = 0.06) -> tuple[float, float]:
+def span(values: Array, margin: float) -> tuple[float, float]:
     """Limits for an axis that shows these values."""
     low, high = float(values.min()), float(values.max())
     room = margin * (high - low or abs(high) or 1)
