@@ -76,12 +76,13 @@ class Ascent(Model):
         self.columns = X.shape[1]
         if self.columns == 1:
             X = np.column_stack([X, np.zeros(len(X))])
-        self.T = T = triangle(X)
+        T = triangle(X)
+        self.root = T[:, 1:]  # a few rows, whose products are the covariances
         self.plane = np.eye(2)
         if self.columns > 2:
-            self.plane = largest_positive(np.linalg.svd(T[:, 1:], full_matrices=False).Vh[:2]).T
-        seen = T[:, 1:] @ self.plane
-        self.climb = Climb(seen.T @ seen, total=float(np.sum(T[:, 1:] ** 2)))
+            self.plane = largest_positive(np.linalg.svd(self.root, full_matrices=False).Vh[:2]).T
+        seen = self.root @ self.plane
+        self.climb = Climb(seen.T @ seen, total=float(np.sum(self.root**2)))
         self.dots = sampled(X) @ self.plane
         self.reach = reach(self.dots) or np.sqrt(self.climb.total)
         self.short = stand_in(X, T)
@@ -117,7 +118,7 @@ class Ascent(Model):
         return Moment(marks, "\n".join(lines))
 
     def _variances(self, points: Array) -> Array:
-        return np.sum((points @ self.T[:, 1:].T) ** 2, axis=1)
+        return np.sum((points @ self.root.T) ** 2, axis=1)
 
 
 class Noise(Model):

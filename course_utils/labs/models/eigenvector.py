@@ -17,10 +17,11 @@ LONGEST = 1.5  # Cw is drawn shrunk, so that this is its greatest length
 class Eigenvector(CloudModel):
     def prepare(self) -> None:
         super().prepare()
-        variances, axes = np.linalg.eigh(self.C)
-        self.largest = variances[-1]
+        self.largest = float(self.spread @ self.C @ self.spread)
         self.controls = {"angle": Control(100, 0, 360, 1)}
-        self.lined_up = [round(line_angle(axis) + turn, 4) for axis in axes.T for turn in (0, 180)]
+        self.lined_up = [
+            round(line_angle(self.spread) % 90 + turn, 4) for turn in range(0, 360, 90)
+        ]
         tip = Handle("bearing", ["angle"], _("The tip of w"), magnets=self.lined_up)
         self.handles = {"tip": tip}
 
