@@ -56,7 +56,7 @@ WRITING = {
         )
     ),
 }
-SHAPES = {
+MISFITS = {
     r"^matmul|not aligned": (
         _(
             "The two sides of a product do not fit: the left needs as many columns as the right "
@@ -73,7 +73,7 @@ SHAPES = {
 }
 
 
-def about(error: object, meanings: dict[str, str] = WRITING | SHAPES) -> str:
+def about(error: object, meanings: dict[str, str] = WRITING | MISFITS) -> str:
     """What the error means, if it is one of those known."""
     for pattern, meaning in meanings.items():
         if re.search(pattern, str(error)):

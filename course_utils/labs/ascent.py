@@ -23,7 +23,7 @@ def ascent_lab(
     """Climb to the first component of X. Your `gradient(w, X)` is drawn beside ours."""
     model = Ascent(figures.cloud_or(X), gradient)
     plane, circle, curve = figures.panels(3.1, 3.1, 3.1)
-    figures.plane(plane, model.reach, X, TITLE)
+    figures.data_plane(plane, model.reach, X, TITLE)
     draw.dots(plane, model.dots, ms=3.5)
     looks = _looks(plane, circle, curve, highest=1.12 * model.climb.rules.best)
     if model.columns > 2:

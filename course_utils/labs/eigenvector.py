@@ -14,7 +14,7 @@ def eigenvector_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """Drag w round the unit circle, and watch what the covariance matrix makes of it."""
     model = Eigenvector(figures.cloud_or(X))
     plane, curve = figures.panels(3.5, 4, height=3.4)
-    figures.plane(plane, 1.7, X, _("C pulls w towards the spread"))
+    figures.data_plane(plane, 1.7, X, _("C pulls w towards the spread"))
     plane.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     draw.dots(plane, 1.8 * model.dots / model.reach, ms=3, alpha=0.35)
     draw.path(plane, CIRCLE, draw.GUIDE, lw=0.8)

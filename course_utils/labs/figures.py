@@ -105,7 +105,7 @@ def names(data: object, otherwise: Sequence[str]) -> list[str]:
     return [name[:30].replace("$", r"\$") for name in given]
 
 
-def plane(ax: Axes, reach: float, X: object, title: str) -> None:
+def data_plane(ax: Axes, reach: float, X: object, title: str) -> None:
     """`draw.plane`, with the names of X's two columns."""
     xlabel, ylabel = names(X, ["x₁", "x₂"])
     draw.plane(ax, reach, title=title, xlabel=xlabel, ylabel=ylabel)

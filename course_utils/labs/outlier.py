@@ -13,8 +13,8 @@ def outlier_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """Drag one extra point away from the demeaned cloud."""
     model = Outlier(figures.cloud_or(X))
     wide, close = figures.panels(3.7, 3.7, height=3.4)
-    figures.plane(wide, 1.05 * model.furthest, X, _("From afar: drag the outlier"))
-    figures.plane(close, model.reach, X, _("Close up: the line leaves the cloud"))
+    figures.data_plane(wide, 1.05 * model.furthest, X, _("From afar: drag the outlier"))
+    figures.data_plane(close, model.reach, X, _("Close up: the line leaves the cloud"))
     for ax, size in [(wide, 1.5), (close, 4)]:
         draw.dots(ax, model.dots, ms=size)
         draw.line(ax, model.reach * model.spread, **figures.EXACT)

@@ -13,7 +13,7 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """The cloud's shadows on the line along w, and the variance kept and lost at every angle."""
     model = Projection(figures.cloud_or(X))
     plane, curve = figures.panels(3.7, 4, height=3.4)
-    figures.plane(plane, model.reach, X, _("Each point drops onto the line along w"))
+    figures.data_plane(plane, model.reach, X, _("Each point drops onto the line along w"))
     draw.dots(plane, model.dots)
     angles = np.arange(361)
     kept = model.f(draw.unit(angles))

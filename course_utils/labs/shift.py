@@ -12,7 +12,7 @@ def shift_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     """Drag the cloud, and compare the best line through the origin with the line of spread."""
     model = Shift(figures.cloud_or(X))
     (ax,) = figures.panels(4.4, height=3.5)
-    figures.plane(ax, 1.35 * model.size, X, _("A line through the origin chases the mean"))
+    figures.data_plane(ax, 1.35 * model.size, X, _("A line through the origin chases the mean"))
     ax.set_xlim(-1.75 * model.size, 1.75 * model.size)
     names = {_("best line through the origin"): draw.ANSWER, _("the spread (dashed)"): draw.BEST}
     figures.key(ax, 0.02, 0.13, names)

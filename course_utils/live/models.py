@@ -16,7 +16,7 @@ from .sliders import slider_for
 from .view import View
 
 POINT = 100 * draw.DENSITY / 72  # in pixels
-SCALES = {"linear": "linear", "log": "log", "function": "log1p"}  # see labs.figures.step_axis
+SCALE_NAMES = {"linear": "linear", "log": "log", "function": "log1p"}  # see labs.figures.step_axis
 
 Look = tuple[Axes, Style]
 
@@ -60,7 +60,7 @@ class ModelLab(BaseLab):
             alt,
             picture.height,
             still.strips(figure),
-            [_panel(ax, picture.height) for ax in figure.axes],
+            [_viewport(ax, picture.height) for ax in figure.axes],
             {n: layout.Layer(figure.axes.index(ax), style) for n, (ax, style) in looks.items()},
             model.controls,
             model.handles,
@@ -96,12 +96,12 @@ class ModelLab(BaseLab):
         self.__dict__.pop("model", None)
 
 
-def _panel(ax: Axes, height: int) -> layout.Axes:
+def _viewport(ax: Axes, height: int) -> layout.Viewport:
     left, bottom, right, top = map(float, ax.bbox.extents)
-    return layout.Axes(
+    return layout.Viewport(
         (left, height - top, right, height - bottom),
         ax.viewLim.intervalx.tolist(),
         ax.viewLim.intervaly.tolist(),
-        SCALES[ax.get_xscale()],
-        SCALES[ax.get_yscale()],
+        SCALE_NAMES[ax.get_xscale()],
+        SCALE_NAMES[ax.get_yscale()],
     )

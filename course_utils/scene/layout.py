@@ -25,7 +25,7 @@ class Frame(TypedDict):
 
 
 @dataclass(frozen=True)
-class Axes:
+class Viewport:
     """A panel of the picture. One that holds a handle has linear scales."""
 
     box: Box
@@ -67,7 +67,7 @@ class Scene:
     alt: str
     height: int
     strips: Sequence[Sequence[int]]  # the left and right of each
-    panels: Sequence[Axes] = ()
+    panels: Sequence[Viewport] = ()
     layers: dict[str, Layer] = field(default_factory=dict)  # by mark, the lowest first
     controls: dict[str, Control] = field(default_factory=dict)
     handles: dict[str, Handle] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Scene:
             data["alt"],
             data["height"],
             data["strips"],
-            [Axes(**panel) for panel in data["panels"]],
+            [Viewport(**panel) for panel in data["panels"]],
             {n: Layer(it["panel"], Style(**it["style"])) for n, it in data["layers"].items()},
             {name: Control(**control) for name, control in data["controls"].items()},
             {name: Handle(**handle) for name, handle in data["handles"].items()},

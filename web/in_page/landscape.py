@@ -8,7 +8,7 @@ import numpy as np
 from course_utils._arrays import Array
 from course_utils.labs.models.loss import Loss
 from course_utils.scene.geometry import SQUARE, round_number, segments
-from course_utils.scene.layout import Axes, Scene
+from course_utils.scene.layout import Scene, Viewport
 from course_utils.scene.overlay import Shape, Style, svg
 
 # Sizes are in the picture's pixels.
@@ -31,7 +31,7 @@ def redraw(scene: Scene, model: Loss, words: dict[str, str]) -> tuple[Scene, lis
     """The scene with this model's limits, and the address of a picture for each strip."""
     height, strips = scene.height, [(0, WIDTH), (WIDTH, 2 * WIDTH)]
     boxes = [(left + LEFT, TOP, right - RIGHT, height - BOTTOM) for left, right in strips]
-    valley = Axes(boxes[0], model.limits[0], model.limits[1])
+    valley = Viewport(boxes[0], model.limits[0], model.limits[1])
     curve = replace(scene.panels[1], box=boxes[1], ylim=model.loss_limits())
 
     lowest = curve.pixels(np.column_stack([curve.xlim, [model.lowest] * 2]))
@@ -59,7 +59,7 @@ def contour(grid: Array, heights: Array, level: float) -> Array:
     return segments(crossings[::2], crossings[1::2])
 
 
-def _ground(axes: Axes, model: Loss) -> list[Shape]:
+def _ground(axes: Viewport, model: Loss) -> list[Shape]:
     """Each contour, and a wash over all that is below it, so that the lowest ground is darkest."""
     _, top, _, bottom = axes.box
     wash = replace(SHADE, width=(bottom - top) / (len(model.heights) - 1))
@@ -73,7 +73,7 @@ def _ground(axes: Axes, model: Loss) -> list[Shape]:
     return shapes
 
 
-def _axes(axes: Axes, title: str, xlabel: str, ylabel: str) -> list[Shape]:
+def _axes(axes: Viewport, title: str, xlabel: str, ylabel: str) -> list[Shape]:
     left, top, right, bottom = axes.box
     whole = (left - LEFT, 0, right + RIGHT, bottom + BOTTOM)
     frame = [left, top] + (SQUARE + 1) / 2 * [right - left, bottom - top]
