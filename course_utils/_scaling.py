@@ -38,7 +38,7 @@ def centred(X: Array) -> tuple[Array, Array, Array]:
 
 def centred_vector(y: Array) -> tuple[float, Array]:
     """y's mean, and y without it."""
-    mean, column, _ = centred(y.reshape(-1, 1))
+    mean, column, _variance = centred(y.reshape(-1, 1))
     return mean[0], column[:, 0]
 
 

@@ -67,7 +67,7 @@ def gradient_descent(
 
     With eta left out, it descends on standardised columns and translates the answer back.
     """
-    theta, _ = counted_descent(X_b, y, initial_theta, eta, n_iters, epsilon)
+    theta, _steps = counted_descent(X_b, y, initial_theta, eta, n_iters, epsilon)
     return theta
 
 

@@ -36,6 +36,22 @@ each_notebook = pytest.mark.parametrize(
 )
 
 
+def test_no_module_that_translates_uses_the_underscore_as_a_throwaway():
+    """It would hide gettext from the rest of that function."""
+    found = []
+    for path in sorted((ROOT / "course_utils").rglob("*.py")):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        if any(isinstance(node, ast.alias) and node.name == "_" for node in nodes):
+            found += [f"{path.relative_to(ROOT)}:{n.lineno}" for n in nodes if bound_name(n) == "_"]
+    assert found == []
+
+
+def bound_name(node):
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return node.id
+    return node.arg if isinstance(node, ast.arg) else None
+
+
 def read(path):
     return nbformat.read(path, as_version=4)
 

@@ -24,10 +24,10 @@ def principal_components(
     """X's mean, components, variances (over m) and shares: `count`, or as few as keep `share`."""
     wide = len(X) < X.shape[1]
     if wide:  # every component is a blend of rows, and the rows make the smaller matrix
-        mean, Z, _ = centred(X)
+        mean, Z, _variances = centred(X)
         C = Z @ Z.T / len(Z)
     else:
-        mean, C, _ = covariances(X)
+        mean, C, _with_y = covariances(X)
     total = max(C.trace(), 0)
     if total > 0:
         C /= total

@@ -174,7 +174,7 @@ EXERCISES = {
     ),
     "eta_for": Exercise(
         eta_for,
-        cases=[(X,) for _, X in directions()],
+        cases=[(X,) for w, X in directions()],
         hints=[
             _("X.var(axis=0) gives each column's variance."),
             _("Add those up, and take 1 over it."),
@@ -199,7 +199,7 @@ EXERCISES = {
         oja_step,
         cases=[
             (w, numbers(len(w), seed=70 + i), 1 / (20 + 5 * i))
-            for i, (w, _) in enumerate(directions())
+            for i, (w, X) in enumerate(directions())
         ],
         hints=[
             _("With one row, the gradient is 2 (x · w) x."),
@@ -223,7 +223,7 @@ EXERCISES = {
     ),
     "deflate": Exercise(
         deflate,
-        cases=[(X, w) for X, (w, _) in zip(tables(), directions(), strict=True)],
+        cases=[(X, w) for X, (w, demeaned) in zip(tables(), directions(), strict=True)],
         hints=[
             _("Row x projects to the point (x @ w) * w. Subtract that point from the row."),
             _("np.outer(X @ w, w) is the table of all the projected points."),

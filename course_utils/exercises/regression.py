@@ -114,7 +114,7 @@ EXERCISES = {
     ),
     "hessian": Exercise(
         hessian,
-        cases=[(X_b,) for _, X_b, _ in fits()],
+        cases=[(X_b,) for theta, X_b, y in fits()],
         hints=[
             _("It has a row and a column for each parameter."),
             _("X_b.T @ X_b, times 2, over m."),
@@ -189,7 +189,10 @@ EXERCISES = {
     "r_squared": Exercise(
         r_squared,
         # Some of these predictions are worse than the mean.
-        cases=[(y, y + numbers(len(y), seed=i) * (1 + i) / 4) for i, (*_, y) in enumerate(fits())],
+        cases=[
+            (y, y + numbers(len(y), seed=i) * (1 + i) / 4)
+            for i, (theta, X_b, y) in enumerate(fits())
+        ],
         hints=[_("You need two sums of squares."), _("Top: y - predicted. Bottom: y - y.mean().")],
         mistakes={
             _("That is the share left unexplained. Take 1 minus it."): lambda *c: 1 - r_squared(*c),
