@@ -4,10 +4,9 @@ import numpy as np
 
 from .._arrays import Array
 from ..locale import _
-from . import mistakes
 from .cases import fits, numbers
 from .checker import Exercise
-from .mistakes import wrong_divisors
+from .mistakes import WRONG_COLUMNS, fixed, scaled, wrong_divisors
 from .solutions import (
     hessian,
     momentum_step,
@@ -37,10 +36,16 @@ EXERCISES = {
             _("Downhill is against the derivative: subtract."),
         ],
         mistakes={
-            _("You step the wrong way, uphill. Subtract."): lambda t, d, eta: t + eta * d,
-            _("You left eta out: the move is eta times the derivative."): lambda t, d, eta: t - d,
-            _("That is only the move. Return where it takes theta."): lambda t, s, eta: -eta * s,
-            _("You left the derivative out: the move is eta times it."): lambda t, s, eta: t - eta,
+            _("You step the wrong way, uphill. Subtract."): scaled(step_downhill, "eta", -1),
+            _("You left eta out: the move is eta times the derivative."): (
+                fixed(step_downhill, "eta", 1)
+            ),
+            _("That is only the move. Return where it takes theta."): (
+                fixed(step_downhill, "theta", 0)
+            ),
+            _("You left the derivative out: the move is eta times it."): (
+                fixed(step_downhill, "derivative", 1)
+            ),
         },
     ),
     "perfect_eta": Exercise(
@@ -93,9 +98,8 @@ EXERCISES = {
             _("The errors are X_b @ theta - y, and the factor is 2 / len(y)."),
         ],
         mistakes=wrong_divisors(mse_gradient, "X_b")
+        | WRONG_COLUMNS
         | {
-            mistakes.COLUMN_ONE: mistakes.column_one,
-            mistakes.ONLY_COLUMN_ONE: mistakes.only_column_one,
             BROADCAST: (
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y) / len(y),
                 lambda t, X_b, y: 2 * X_b.T @ _all_pairs(t, X_b, y).T / len(y),
@@ -110,7 +114,7 @@ EXERCISES = {
     ),
     "hessian": Exercise(
         hessian,
-        cases=[(X_b,) for _, X_b, _ in fits()],
+        cases=[(X_b,) for theta, X_b, y in fits()],
         hints=[
             _("It has a row and a column for each parameter."),
             _("X_b.T @ X_b, times 2, over m."),
@@ -141,14 +145,14 @@ EXERCISES = {
         ],
         hints=[_("Plain descent's step is -eta * g."), _("Add beta times the last step to it.")],
         mistakes={
-            _("You step the wrong way. Subtract eta * g."): lambda s, g, eta, b: b * s + eta * g,
+            _("You step the wrong way. Subtract eta * g."): scaled(momentum_step, "eta", -1),
             _("You use an eta of your own. Use the one that is passed in."): (
-                lambda s, g, eta, b: b * s - 0.1 * g,
-                lambda s, g, eta, b: b * s - 0.01 * g,
+                fixed(momentum_step, "eta", 0.1),
+                fixed(momentum_step, "eta", 0.01),
             ),
-            _("You kept all of the last step. Keep beta of it."): lambda s, g, eta, b: s - eta * g,
-            _("That is plain descent. Add beta times the last step."): lambda s, g, eta, b: (
-                -eta * g
+            _("You kept all of the last step. Keep beta of it."): fixed(momentum_step, "beta", 1),
+            _("That is plain descent. Add beta times the last step."): (
+                fixed(momentum_step, "beta", 0)
             ),
             _("You scaled the gradient by 1 - beta, as some books do. Ours does not."): (
                 lambda s, g, eta, b: b * s - (1 - b) * eta * g
@@ -185,7 +189,10 @@ EXERCISES = {
     "r_squared": Exercise(
         r_squared,
         # Some of these predictions are worse than the mean.
-        cases=[(y, y + numbers(len(y), seed=i) * (1 + i) / 4) for i, (*_, y) in enumerate(fits())],
+        cases=[
+            (y, y + numbers(len(y), seed=i) * (1 + i) / 4)
+            for i, (theta, X_b, y) in enumerate(fits())
+        ],
         hints=[_("You need two sums of squares."), _("Top: y - predicted. Bottom: y - y.mean().")],
         mistakes={
             _("That is the share left unexplained. Take 1 minus it."): lambda *c: 1 - r_squared(*c),

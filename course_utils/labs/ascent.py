@@ -23,14 +23,14 @@ def ascent_lab(
     """Climb to the first component of X. Your `gradient(w, X)` is drawn beside ours."""
     model = Ascent(figures.cloud_or(X), gradient)
     plane, circle, curve = figures.panels(3.1, 3.1, 3.1)
-    figures.plane(plane, model.reach, X, TITLE)
+    figures.data_plane(plane, model.reach, X, TITLE)
     draw.dots(plane, model.dots, ms=3.5)
     looks = _looks(plane, circle, curve, highest=1.12 * model.climb.rules.best)
     if model.columns > 2:
         plane.set(xlabel=_("first component"), ylabel=_("second component"))
         circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))
     if gradient is not None:
-        figures.key(curve, 1, 0.24, {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS})
+        figures.key(curve, 1, 0.24, figures.OURS_AND_YOURS)
     return live.ModelLab(model, ALT, looks)
 
 

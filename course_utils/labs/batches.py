@@ -15,8 +15,8 @@ def batch_descent_lab() -> live.ModelLab:
     """Lesson 05's regression, a few rows at a time."""
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
-    figures.bowl_contours(valley, model.valley.loss, model.valley.best, model.limits)
-    valley.set(title=_("Small batches stagger"), xlabel=_("θ₀ (intercept)"), ylabel=_("θ₁ (slope)"))
+    figures.contour_panel(valley, model.valley.loss, model.valley.best, model.limits)
+    valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),
@@ -24,7 +24,7 @@ def batch_descent_lab() -> live.ModelLab:
         "now": live.layer(valley, draw.ANSWER, ms=7),
         "start": live.handle(valley, draw.BEST),
     }
-    looks |= _race(curve, _("loss above the least"), highest=1e4)
+    looks |= _race_panel(curve, _("loss above the least"), highest=1e4)
     figures.key(curve, 1, 0.95, RUNNERS)
     return live.ModelLab(model, ALT, looks)
 
@@ -35,11 +35,11 @@ def batch_ascent_lab() -> live.ModelLab:
     plane, turning, curve = figures.panels(3.1, 3.1, 3.1)
     draw.plane(plane, model.reach, title=_("The latest batch pulls w"))
     draw.dots(plane, model.X, ms=3)
-    draw.line(plane, model.best, draw.BEST, ls="--", lw=1)
+    draw.line(plane, model.best, **figures.EXACT)
     best = draw.angle(model.best)
     _rows_axis(turning, title=_("w wobbles about the best"), ylabel=_("angle of w (degrees)"))
     turning.set_ylim(best - 92, best + 92)
-    turning.axhline(best, color=draw.BEST, ls="--", lw=1)
+    turning.axhline(best, **figures.EXACT)
     figures.key(turning, 1, 0.14, RUNNERS)
     looks = {
         "whole line": live.layer(plane, draw.OTHER, lw=1.3),
@@ -50,7 +50,7 @@ def batch_ascent_lab() -> live.ModelLab:
         "whole turning": live.layer(turning, draw.OTHER, lw=1.3, ms=4.5),
         "turning ticks": live.label(turning, draw.BEST),
     }
-    looks |= _race(curve, _("variance short of the most"), highest=5e3)
+    looks |= _race_panel(curve, _("variance short of the most"), highest=5e3)
     return live.ModelLab(model, ALT, looks)
 
 
@@ -60,7 +60,7 @@ def _rows_axis(ax: Axes, **settings: str) -> None:
     ax.tick_params(axis="x", labelcolor="none")
 
 
-def _race(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
+def _race_panel(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
     _rows_axis(ax, title=_("The same rows, spent two ways"), ylabel=ylabel, yscale="log")
     ax.set_ylim(FLOOR / 2, highest)
     ax.minorticks_off()

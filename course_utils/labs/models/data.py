@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from ..._arrays import Array, floats, one_per_row, table
 from ...locale import _
+from ...pca import demean
+from ...regression import add_ones
 
 MOST_DOTS = 200  # rows that are drawn
 MOST_ROWS = 500  # rows that a learner's gradient is given
@@ -47,19 +49,19 @@ def about_its_mean(X: Array) -> Array:
     offsets = X - X[0]  # which leaves a constant column exactly zero
     if not offsets.any():
         raise ValueError(_("Every row of X is the same, so no direction has any variance."))
-    return offsets - offsets.mean(axis=0)
+    return demean(offsets)
 
 
-def sampled(rows: Array, most: int = MOST_DOTS) -> Array:
-    """At most so many of the rows, always the same ones."""
-    if len(rows) <= most:
+def sampled(rows: Array) -> Array:
+    """At most MOST_DOTS of the rows, always the same ones."""
+    if len(rows) <= MOST_DOTS:
         return rows
-    return rows[np.sort(np.random.RandomState(0).choice(len(rows), most, replace=False))]
+    return rows[np.sort(np.random.RandomState(0).choice(len(rows), MOST_DOTS, replace=False))]
 
 
 def triangle(columns: Array) -> Array:
     """The few rows T for which T'T is A'A / m, where A is a column of ones and these columns."""
-    T = np.asarray(np.linalg.qr(np.column_stack([np.ones(len(columns)), columns]), mode="r"))
+    T = np.asarray(np.linalg.qr(add_ones(columns), mode="r"))
     return T * np.sign(T[0, 0]) / np.sqrt(len(columns))
 
 
@@ -69,7 +71,7 @@ def stand_in(columns: Array, T: Array) -> Array:
     if len(columns) <= max(m, MOST_ROWS):
         return columns
     noise = np.random.RandomState(0).normal(size=(m, len(T) - 1))
-    Q, R = np.linalg.qr(np.column_stack([np.ones(m), noise]))
+    Q, R = np.linalg.qr(add_ones(noise))
     return np.sqrt(m) * np.sign(R[0, 0]) * Q @ T[:, 1:]
 
 
@@ -78,7 +80,7 @@ def reach(points: Array) -> float:
     return 1.3 * float(np.abs(points).max())
 
 
-def span(values: Array, margin: float = 0.06) -> tuple[float, float]:
+def span(values: Array, margin: float) -> tuple[float, float]:
     """Limits for an axis that shows these values."""
     low, high = float(values.min()), float(values.max())
     room = margin * (high - low or abs(high) or 1)
