@@ -64,8 +64,7 @@ class Guarded:
     def __call__(self, *arguments: Any) -> Any:
         if not self.may_loop:
             return self.function(*arguments)
-        self.started = self.last_line = perf_counter()
-        self.longest_line, self.ran, self.watching = 0.0, set[CodeType](), True
+        self.started, self.ran, self.watching = perf_counter(), set[CodeType](), True
         before = sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -78,6 +77,8 @@ class Guarded:
 
     def _on_call(self, frame: FrameType, *event: object) -> Any:
         code = frame.f_code
+        if code.co_name == "_find_and_load":  # an import can be slow, but is no loop
+            self.started = perf_counter()
         if not _is_learners(code.co_filename):
             return None
         self.ran.add(code)
@@ -86,11 +87,7 @@ class Guarded:
         return self._on_line
 
     def _on_line(self, frame: FrameType, *event: object) -> Any:
-        now = perf_counter()
-        self.longest_line = max(self.longest_line, now - self.last_line)
-        self.last_line = now
-        # One slow line, such as an import, is no loop.
-        if now - self.started - self.longest_line > self.seconds:
+        if perf_counter() - self.started > self.seconds:
             raise Endless(lambda: self._watch_again(frame))
         return self._on_line
 

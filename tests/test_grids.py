@@ -210,7 +210,7 @@ class TestStillLabs:
             lost = np.mean((centred - centred @ keep) ** 2)
             let_in = np.sum((noise * keep) ** 2) / 64  # the mean square of the noise that is kept
             kept = 100 * (1 - lost / np.mean(centred**2))
-            check(model.at(k, noise).reading, k, 64, kept, noise, np.sqrt(lost + let_in))
+            check(model.at(k, noise).reading, k, kept, noise, np.sqrt(lost + let_in))
 
 
 def plain_descent(model, start, gradient, loss, least):

@@ -41,7 +41,7 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
     else:
         draw.path(fit, np.repeat(ylim, 2), **figures.EXACT)
         fit.set(
-            title=_("Perfect predictions lie on the line"), xlabel=y_name, ylabel=_("prediction")
+            title=_("Perfect predictions lie on the line"), xlabel=_("prediction"), ylabel=y_name
         )
         fit.set_xlim(ylim)
         ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)

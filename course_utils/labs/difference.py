@@ -16,7 +16,7 @@ def difference_lab() -> live.ModelLab:
     chord.plot(x, x**3, color=draw.OTHER)
     chord.plot(x, 3 * x - 2, **figures.EXACT)
     chord.text(-0.1, 7.3, _("true derivative at x = 1: 3"), color=draw.BEST, size=9, va="center")
-    chord.set(title=_("A wide nudge tilts the cubic's chord"), xlabel="x", ylabel="x³")
+    chord.set(title=_("The chord between the two probes"), xlabel="x", ylabel="x³")
     chord.set(xlim=model.xlim, ylim=(-2, 9))
     nudges = model.controls["epsilon"].notches()
     of_f, of_cubic = np.transpose([model.errors(epsilon) for epsilon in nudges])
@@ -24,7 +24,7 @@ def difference_lab() -> live.ModelLab:
     error.loglog(nudges, of_cubic, color=draw.OTHER, ls="--")
     figures.note(error, 0.8, 0.88, _("x³, a cubic"), draw.OTHER)
     figures.note(error, 0.7, 0.1, _("f, a quadratic"), draw.ANSWER)
-    error.set(title=_("Too small a nudge is bad for both"), ylabel=_("relative error"))
+    error.set(title=_("Which nudge is best?"), ylabel=_("relative error"))
     error.set(xlabel="epsilon", xlim=(4e-15, 3), ylim=(2e-17, 3))
     looks = {
         "chord": live.layer(chord, draw.GRADIENT, lw=1.5),

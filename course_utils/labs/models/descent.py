@@ -82,10 +82,10 @@ class Descent(Model):
         return Control(opening, low, high, step)
 
     def fit(self, theta: Array) -> Array:
-        """The line; or, for several features, each y and its prediction."""
+        """The line; or, for several features, each prediction and its y."""
         if self.features == 1:
             return on_line(theta, self.ends)
-        return np.column_stack([self.dots[:, -1], theta[0] + self.dots[:, :-1] @ theta[1:]])
+        return np.column_stack([theta[0] + self.dots[:, :-1] @ theta[1:], self.dots[:, -1]])
 
     def at(self, eta: float, iterations: int, start_0: float, start_1: float) -> Moment:
         start = self.plane @ [start_0, start_1]
