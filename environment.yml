@@ -15,6 +15,7 @@ dependencies:
   - pandas>=2.2.3
   - pillow>=11
   - scikit-learn>=1.6.1
+  - threadpoolctl>=3.1
   - traitlets>=5.7.1
   - hatchling
   - hypothesis

@@ -6,7 +6,7 @@ from ..locale import _
 from ..pca import direction
 from .cases import SHAPES, directions, numbers, tables
 from .checker import Exercise
-from .mistakes import wrong_divisors
+from .mistakes import scaled, wrong_divisors
 from .solutions import (
     deflate,
     demean,
@@ -174,7 +174,7 @@ EXERCISES = {
     ),
     "eta_for": Exercise(
         eta_for,
-        cases=[(X,) for _, X in directions()],
+        cases=[(X,) for w, X in directions()],
         hints=[
             _("X.var(axis=0) gives each column's variance."),
             _("Add those up, and take 1 over it."),
@@ -199,7 +199,7 @@ EXERCISES = {
         oja_step,
         cases=[
             (w, numbers(len(w), seed=70 + i), 1 / (20 + 5 * i))
-            for i, (w, _) in enumerate(directions())
+            for i, (w, X) in enumerate(directions())
         ],
         hints=[
             _("With one row, the gradient is 2 (x · w) x."),
@@ -209,9 +209,9 @@ EXERCISES = {
             _("The result's length is not 1. Renormalise: divide the new v by its own length."): (
                 lambda w, x, eta: w + eta * 2 * (x @ w) * x
             ),
-            _("You step the wrong way. Ascent adds."): lambda w, x, eta: oja_step(w, x, -eta),
+            _("You step the wrong way. Ascent adds."): scaled(oja_step, "eta", -1),
             _("The step is half as long as it should be: the gradient has a 2."): (
-                lambda w, x, eta: oja_step(w, x, eta / 2)
+                scaled(oja_step, "eta", 0.5)
             ),
             _("You divided by len(x), the number of features. The batch has one row."): (
                 lambda w, x, eta: oja_step(w, x, eta / len(x))
@@ -223,7 +223,7 @@ EXERCISES = {
     ),
     "deflate": Exercise(
         deflate,
-        cases=[(X, w) for X, (w, _) in zip(tables(), directions(), strict=True)],
+        cases=[(X, w) for X, (w, demeaned) in zip(tables(), directions(), strict=True)],
         hints=[
             _("Row x projects to the point (x @ w) * w. Subtract that point from the row."),
             _("np.outer(X @ w, w) is the table of all the projected points."),

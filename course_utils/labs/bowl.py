@@ -13,8 +13,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
     """Turn the bowl of the loss, with the path on it and its contours beneath. X has one column."""
     model = Bowl(*figures.line_or(X, y))
     scene, valley = figures.panels(4, 3.5, height=3.4)
-    figures.stage(scene, _("The loss is the height of a bowl"), reach=1.35)
-    scene.set_xlim(-1.6, 1.6)
+    figures.stage(scene, _("The loss is the height of a bowl"), across=1.6, up=1.35)
     valley_panel(valley, model.flat, _("Its middle, from above"))
     looks = {
         "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),
@@ -27,8 +26,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
         "near wires": live.layer(scene, draw.DATA, lw=0.9),
         "names": live.label(scene, draw.BEST, size=10),
         "view": live.handle(scene),
-        "path": live.layer(valley, draw.ANSWER, lw=1.3, ms=3.5),
-        "start": live.handle(valley),
+        **figures.walk_looks(valley),
     }
     alt = _("The loss as a bowl with the path of descent on it, and the same path on its contours.")
     return live.ModelLab(model, alt, looks)

@@ -8,6 +8,7 @@ import numpy as np
 from .. import draw, live
 from .._arrays import Array
 from ..locale import _
+from ..scene.geometry import round_levels
 from . import figures
 from .models.loss import MOST, Loss
 
@@ -26,12 +27,11 @@ def loss_lab(
     """Descend `J(theta)`, for a theta of two numbers: by `gradient(theta)`, or else by nudges."""
     model = Loss(J, gradient, start, xlim, ylim)
     valley, curve = figures.panels(4, 3.6, height=3.2)
-    aspect = "equal" if 0.5 < model.sides[0] / model.sides[1] < 2 else "auto"
-    valley.set(
-        title=_("Drag the start: where does it end?"), xlabel="θ₀", ylabel="θ₁", aspect=aspect
-    )
-    valley.set(xlim=model.limits[0], ylim=model.limits[1])
-    levels = _rounded(np.nanquantile(model.heights, AREAS))
+    title = _("Drag the start: where does it end?")
+    figures.from_above(valley, model.limits, title=title, xlabel="θ₀", ylabel="θ₁")
+    levels = np.unique(np.nanquantile(model.heights, AREAS))
+    if len(levels) > 1:
+        levels = round_levels(levels, np.gradient(levels))
     bands = np.unique([model.lowest, *levels, model.highest])
     blues = [(draw.DATA, alpha) for alpha in np.linspace(0.4, 0, len(bands) - 1)]
     valley.contourf(*model.grid, model.heights, bands, colors=blues)
@@ -39,22 +39,12 @@ def loss_lab(
     figures.step_axis(
         curve, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", ylim=model.loss_limits()
     )
-    curve.axhline(model.lowest, color=draw.BEST, ls="--", lw=1)
+    curve.axhline(model.lowest, **figures.EXACT)
     figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)
     looks = {
+        **figures.walk_looks(valley),
         "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),
-        "now": live.layer(valley, draw.ANSWER, ms=7),
-        "start": live.handle(valley),
         "curve": live.layer(curve, draw.ANSWER, lw=1.5),
     }
     alt = _("The path of descent over the contours of the loss, and the loss at each step.")
     return live.ModelLab(model, alt, looks)
-
-
-def _rounded(levels: Array) -> Array:
-    """Each to as few digits as keep it apart from its neighbours."""
-    levels = np.unique(levels)
-    if len(levels) == 1:
-        return levels
-    decimals = -np.floor(np.log10(np.gradient(levels) / 2)).astype(int)
-    return np.unique([round(level, n) for level, n in zip(levels, decimals, strict=True)])

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._arrays import Array
 from .controls import PIXELS_PER_DEGREE, Control, Handle, Settings
@@ -24,7 +25,7 @@ class Frame(TypedDict):
 
 
 @dataclass(frozen=True)
-class Axes:
+class Viewport:
     """A panel of the picture. One that holds a handle has linear scales."""
 
     box: Box
@@ -66,7 +67,7 @@ class Scene:
     alt: str
     height: int
     strips: Sequence[Sequence[int]]  # the left and right of each
-    panels: Sequence[Axes] = ()
+    panels: Sequence[Viewport] = ()
     layers: dict[str, Layer] = field(default_factory=dict)  # by mark, the lowest first
     controls: dict[str, Control] = field(default_factory=dict)
     handles: dict[str, Handle] = field(default_factory=dict)
@@ -81,7 +82,7 @@ class Scene:
             data["alt"],
             data["height"],
             data["strips"],
-            [Axes(**panel) for panel in data["panels"]],
+            [Viewport(**panel) for panel in data["panels"]],
             {n: Layer(it["panel"], Style(**it["style"])) for n, it in data["layers"].items()},
             {name: Control(**control) for name, control in data["controls"].items()},
             {name: Handle(**handle) for name, handle in data["handles"].items()},
@@ -133,9 +134,9 @@ class Scene:
             for left, right in self.strips
         ]
 
-    def _pixels(self, name: str, mark: Array | Labels) -> Array:
+    def _pixels(self, name: str, mark: ArrayLike | Labels) -> Array:
         points = mark.points if isinstance(mark, Labels) else mark
-        return self.panels[self.layers[name].panel].pixels(np.reshape(points, (-1, 2)))
+        return self.panels[self.layers[name].panel].pixels(np.asarray(points).reshape(-1, 2))
 
 
 def _knob(style: Style, at: Array, box: Box) -> list[Shape]:

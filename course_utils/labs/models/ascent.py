@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._arrays import Array
+from ..._arrays import Array, largest_positive
 from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
-from ...scene.controls import Control, Handle, log_control, step_count
+from ...scene.controls import Control, log_control, step_count
 from ...scene.geometry import angle, arrow_points, line_points, unit
 from ...scene.model import Marks, Model, Moment
 from .data import about_its_mean, drawable, reach, sampled, stand_in, triangle
@@ -44,7 +44,7 @@ class Climb:
             "best w": line_points(self.best, 1),
             "path": run.points,
             "arrow": arrow_points(w, head=0.15),
-            "summit": np.array([[0, self.rules.best], [2 * MOST, self.rules.best]]),
+            "summit": [(0, self.rules.best), (2 * MOST, self.rules.best)],
             "to come": whole.curve(),
             "curve": run.curve(),
             "now": run.curve()[-1],
@@ -76,13 +76,13 @@ class Ascent(Model):
         self.columns = X.shape[1]
         if self.columns == 1:
             X = np.column_stack([X, np.zeros(len(X))])
-        self.T = T = triangle(X)
+        T = triangle(X)
+        self.root = T[:, 1:]  # a few rows, whose products are the covariances
         self.plane = np.eye(2)
         if self.columns > 2:
-            self.plane = np.linalg.svd(T[:, 1:], full_matrices=False).Vh[:2].T
-            self.plane *= np.sign(self.plane[np.abs(self.plane).argmax(axis=0), [0, 1]])
-        seen = T[:, 1:] @ self.plane
-        self.climb = Climb(seen.T @ seen, total=float(np.sum(T[:, 1:] ** 2)))
+            self.plane = largest_positive(np.linalg.svd(self.root, full_matrices=False).Vh[:2]).T
+        seen = self.root @ self.plane
+        self.climb = Climb(seen.T @ seen, total=float(np.sum(self.root**2)))
         self.dots = sampled(X) @ self.plane
         self.reach = reach(self.dots) or np.sqrt(self.climb.total)
         self.short = stand_in(X, T)
@@ -90,9 +90,8 @@ class Ascent(Model):
         self.controls = {
             "eta": log_control(*etas),
             "iterations": step_count(15, MOST),
-            "start_angle": Control(120, 0, 360, 1),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
+        self.add_start_angle(slider=True)
 
     def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
         run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
@@ -119,7 +118,7 @@ class Ascent(Model):
         return Moment(marks, "\n".join(lines))
 
     def _variances(self, points: Array) -> Array:
-        return np.sum((points @ self.T[:, 1:].T) ** 2, axis=1)
+        return np.sum((points @ self.root.T) ** 2, axis=1)
 
 
 class Noise(Model):
@@ -132,9 +131,8 @@ class Noise(Model):
             "eta": log_control(1e-4, 1e-6, 1),
             "iterations": step_count(100, MOST),
             "noise": Control(0, 0, 40, 1),
-            "start_angle": Control(120, 0, 360, 1, slider=False),
         }
-        self.handles = {"start": Handle("bearing", ["start_angle"], _("The tip of the starting w"))}
+        self.add_start_angle()
 
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter

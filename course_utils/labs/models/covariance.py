@@ -3,9 +3,10 @@
 import numpy as np
 
 from ...locale import _
+from ...pca import demean
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Marks, Model, Moment, numbers_at
 
 CELLS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])  # the centres of C's entries, row by row
 WIDEST = 2  # the largest standard deviation
@@ -15,7 +16,7 @@ class Covariance(Model):
     def prepare(self) -> None:
         noise = np.random.RandomState(3).normal(size=(150, 2))
         # Exactly uncorrelated, with variances of exactly 1, so the sliders give the true C.
-        self.round_cloud = np.linalg.qr(noise - noise.mean(axis=0)).Q * np.sqrt(len(noise))
+        self.round_cloud = np.linalg.qr(demean(noise)).Q * np.sqrt(len(noise))
         self.controls = {
             "correlation": Control(0.7, -1, 1, 0.05),
             "spread_x1": Control(2, 0.2, WIDEST, 0.1),
@@ -34,7 +35,7 @@ class Covariance(Model):
             "opposed": X[~together],
             "variances": strokes([discs[0], discs[3]]),
             "positive" if correlation > 0 else "negative": strokes(discs[1:3]),
-            "entries": Labels(CELLS, [f"{entry:z.2f}" for entry in C.ravel()]),
+            "entries": numbers_at(CELLS, C.flat, "z.2f"),
         }
         return Moment(
             marks,

@@ -10,13 +10,13 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, Handle, coordinate, step_count
+from ...scene.controls import Control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import drawable, sampled, span, stand_in, target
 from .learner import Trial
 from .runs import Run, in_sight
-from .valley import Valley
+from .valley import Valley, on_line
 
 MOST = 2000
 
@@ -45,10 +45,8 @@ class Descent(Model):
         self.controls = {
             "eta": self._etas(),
             "iterations": step_count(10, MOST),
-            "start_0": coordinate(0, self.limits[0]),
-            "start_1": coordinate(0, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_0", "start_1"], _("The start"))}
+        self.add_start(self.limits, start_0=0, start_1=0)
 
     def _fitting_plane(self) -> Array:
         best, (steepest, next_steepest) = self.valley.best, self.valley.axes[:2]
@@ -63,7 +61,7 @@ class Descent(Model):
         valley = self.valley
         centre, steepest = valley.best @ self.plane, valley.axes[0]
         landing = (valley.best @ steepest) * steepest @ self.plane
-        rise = float(valley.loss(np.zeros_like(valley.best))) - valley.least
+        rise = valley.rise_at_zero()
         # How far one must go along each axis, alone, to climb as high as zero is.
         steepness = np.linalg.norm(valley.A @ self.plane, axis=0)
         climb = np.sqrt(max(rise, 0)) / np.where(steepness > 0, steepness, np.inf)
@@ -84,10 +82,10 @@ class Descent(Model):
         return Control(opening, low, high, step)
 
     def fit(self, theta: Array) -> Array:
-        """The line; or, for several features, each y and its prediction."""
+        """The line; or, for several features, each prediction and its y."""
         if self.features == 1:
-            return np.column_stack([self.ends, theta[0] + theta[1] * self.ends])
-        return np.column_stack([self.dots[:, -1], theta[0] + self.dots[:, :-1] @ theta[1:]])
+            return on_line(theta, self.ends)
+        return np.column_stack([theta[0] + self.dots[:, :-1] @ theta[1:], self.dots[:, -1]])
 
     def at(self, eta: float, iterations: int, start_0: float, start_1: float) -> Moment:
         start = self.plane @ [start_0, start_1]
@@ -96,7 +94,7 @@ class Descent(Model):
             "fit": self.fit(run.points[-1]),
             "path": in_sight(run.points @ self.plane, run.state, self.limits),
             "curve": run.curve(self.floor),
-            "start": np.array([start_0, start_1]),
+            "start": (start_0, start_1),
         }
         lines = [self.reading(run)]
         if self.features > 1:

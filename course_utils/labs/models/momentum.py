@@ -7,9 +7,9 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, Handle, coordinate, rung_control, step_count
+from ...scene.controls import Control, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
-from ...scene.model import Labels, Marks, Model, Moment
+from ...scene.model import Marks, Model, Moment, numbers_at
 from .runs import Rules, Run, fate, follow, in_sight, quadratic
 
 MOST = 600
@@ -24,17 +24,15 @@ class Momentum(Model):
 
     def prepare(self) -> None:
         self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
-        places = np.column_stack([np.zeros(4), np.sqrt(2 * LEVELS[1:])])
-        self.values = Labels(places, [f"{level:g}" for level in LEVELS[1:]])
+        places = [(0, np.sqrt(2 * level)) for level in LEVELS[1:]]
+        self.values = numbers_at(places, LEVELS[1:], "g")
         self.controls = {
             "eta": Control(1.8, 0.05, 4, 0.05),
             "iterations": step_count(MOST, MOST),
             "momentum": Control(0.7, 0, 0.99, 0.01),
             "narrowness": rung_control(50, [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]),
-            "start_along": coordinate(-9, self.limits[0]),
-            "start_across": coordinate(2, self.limits[1]),
         }
-        self.handles = {"start": Handle("point", ["start_along", "start_across"], _("The start"))}
+        self.add_start(self.limits, start_along=-9, start_across=2)
 
     def at(
         self,
@@ -55,7 +53,7 @@ class Momentum(Model):
             "plain curve": plain.curve(FLOOR),
             "heavy path": in_sight(heavy.points, heavy.state, self.limits),
             "heavy curve": heavy.curve(FLOOR),
-            "start": np.array(start),
+            "start": start,
         }
         return Moment(
             marks, _("Plain descent: {plain}\nWith momentum: {heavy}", plain=plain, heavy=heavy)
