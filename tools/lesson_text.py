@@ -25,7 +25,7 @@ WORD = re.compile(r"[A-Za-z]{2}")
 # Strings that a program reads, and a learner does not.
 TAKE_NAMES = {"exercise", "progress", "axis", "simplefilter", "yscale", "xscale", "get"}
 SETTINGS = {"aspect", "cmap", "ha", "va", "loc", "solid_capstyle", "svd_solver", "textcoords"}
-SETTINGS |= {"xscale", "yscale", "layout", "location", "xycoords", "learning_rate"}
+SETTINGS |= {"xscale", "yscale", "layout", "location", "xycoords", "learning_rate", "solver"}
 
 
 def translate_notebook(
