@@ -34,8 +34,8 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
-        parts: list[Any]
-        identities, (_signature, *parts) = self.session.feed_identities(outgoing_msg)
+        identities, signed = self.session.feed_identities(outgoing_msg)
+        parts: list[Any] = signed[1:]  # header, request, metadata, content, and any buffers
         parts[3] = OLD_SCRIPTS.sub(ANY_SCRIPTS, parts[3])
         outgoing_msg = [*identities, DELIM, self.session.sign(parts[:4]), *parts]
         move, state = self._state_of_move(parts)
