@@ -164,7 +164,7 @@ def lesson_cell(word):
     return next(it.source for it in lesson.cells if it.cell_type == "code" and word in it.source)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:ipywidgets")
 @pytest.mark.parametrize("rows", [9, 10, 11])
 def test_the_lesson_cross_validates_a_short_file(rows, capsys):
     explorer = explore(measurements(["a", "b"], rows))
