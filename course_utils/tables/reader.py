@@ -59,11 +59,11 @@ def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
                 _("Line {line!r} is empty, or not in the file. Check header and last.", line=line)
             )
     names = lines.get(header)
-    rows = _some([row for row in grid.rows if (header or 0) < row.line <= (last or row.line)])
+    rows = _at_least_one([row for row in grid.rows if (header or 0) < row.line <= (last or row.line)])
     shape = Shape(rows, grid.sep)
     if header is None and (names := find_header(rows, shape)):
         rows = rows[rows.index(names) + 1 :]
-    rows = _some(list(dropwhile(shape.is_remark, rows)))
+    rows = _at_least_one(list(dropwhile(shape.is_remark, rows)))
     while not last and shape.is_remark(rows[-1]):
         rows.pop()
     table, cell_notes = _table(names, rows, shape, grid)
@@ -73,7 +73,7 @@ def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
     return Found(table, names, rows, _line_notes(grid.rows, names, rows), cell_notes)
 
 
-def _some(rows: list[Row]) -> list[Row]:
+def _at_least_one(rows: list[Row]) -> list[Row]:
     if not rows:
         raise ValueError(_("The file has no rows of data."))
     return rows
