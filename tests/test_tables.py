@@ -82,6 +82,7 @@ SAVED_AS = {
     "groups above the names": ("Place,Measured,\n" + CLEAN, "line 1, above"),
     "details as wide as the table": ("班级：,三班,日期：\n" + CLEAN, "line 1, above"),
     "a unit for every column": (CLEAN.replace("count\n", "count\nname,m,(all)\n"), "between"),
+    "units in words": (CLEAN.replace("count\n", "count\nname,metres,people\n"), "between"),
     "footnote with a year": (CLEAN + "From our own survey, 2024\n", "line 6, below"),
     "scattered words": (CLEAN + ",see,\nour,,\n,,own\nlong,,notes\n", "lines 6 to 9, below"),
     "title over blanks": ("A survey, in 2024\n" + CLEAN.replace(",", " "), "line 1, above"),

@@ -14,7 +14,9 @@ PREAMBLE = 20  # so many lines may look like data, and yet stand above the names
 TITLE = re.compile(r"^#|, |[:：]| \d+\.\d")
 UNIT = re.compile(
     r"[(\[（].*|.{0,3}[%$£¥€°℃µμ²³].{0,3}|\w{1,4}/\w{1,3}|[kcmn]?(m|g|s|l|v|w|j|hz|pa|mol)|[ank]"
-    r"|h|min|sec|ft|in|lbs?|mph|kwh|kcal|ppm|usd|eur|gbp|(second|minute|hour|day|year|unit|point)s"
+    r"|h|min|sec|ft|in|lbs?|mph|kwh|kcal|ppm|usd|eur|gbp|percent|people|inches|feet|kelvin|celsius"
+    r"|(kilo|centi|milli)?(metre|meter|gram|litre|liter|second|newton|volt|watt|joule)s?"
+    r"|(minute|hour|day|week|month|year|degree|mile|pound|dollar|euro|unit|point)s"
     r"|[万亿千厘毫公平方]*[元米克斤吨升秒人个岁分]",
     re.IGNORECASE,
 )
