@@ -67,11 +67,11 @@ def _read(file: str, version: object, keywords: Keywords) -> Contents:
     if numbers.shape[1] - len(labels) < 2:  # too little else would be left
         labels = []
     gaps = [f"{name} ({count:,})" for name, count in numbers.isna().sum().items() if count]
+    not_numeric = [name for name in table if name not in numeric]
+    too_many = list(numeric)[MOST_COLUMNS:]
     lists = {
-        _("Not numbers, so not offered below: {names}."): [it for it in table if it not in numeric],
-        _("Only the first 2,000 columns of numbers are offered, and not {names}."): list(numeric)[
-            MOST_COLUMNS:
-        ],
+        _("Not numbers, so not offered below: {names}."): not_numeric,
+        _("Only the first 2,000 columns of numbers are offered, and not {names}."): too_many,
         _("Like a row number or an ID, so not a feature at first: {names}."): labels,
         _("Missing values: {names}."): gaps,
     }
@@ -93,7 +93,8 @@ def _read(file: str, version: object, keywords: Keywords) -> Contents:
 def _labels_rows(name: str, column: pd.Series) -> bool:
     if ID_NAME.search(name):
         return (column == column.round()).all()
-    return (np.diff(column) == 1).all() and not column.between(*YEARS).all()
+    counts_up = set(np.diff(column)) == {1}
+    return counts_up and not column.between(*YEARS).all()
 
 
 def _preview(rows: list[Row], data: list[Row], names: Row | None, reach: int) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -80,6 +81,6 @@ def _text(label: str, hint: str, value: str | int | None = None) -> widgets.Text
     return widgets.Text(typed, description=label, placeholder=hint, continuous_update=False)
 
 
-def _line_number(box: widgets.Text) -> int | None:
-    """Anything else goes to the reader as it was typed, to be refused there."""
+def _line_number(box: widgets.Text) -> Any:
+    """A number, or None. Anything else goes to the reader as typed, to be refused there."""
     return int(box.value) if box.value.strip().isdecimal() else box.value or None
