@@ -193,6 +193,7 @@ SHUFFLED = np.random.RandomState(0).permutation(40)
         ("学号", SHUFFLED + 20240000, True),
         ("No.", SHUFFLED, True),
         ("year", range(1980, 2020), False),
+        ("time", np.arange(40) + 0.5, False),
         ("acid", SHUFFLED * 7, False),
         ("NO", SHUFFLED // 2, False),
     ],

@@ -91,8 +91,10 @@ def _read(file: str, version: object, keywords: Keywords) -> Contents:
 
 
 def _labels_rows(name: str, column: pd.Series) -> bool:
+    if not (column == column.round()).all():
+        return False
     if ID_NAME.search(name):
-        return (column == column.round()).all()
+        return True
     counts_up = set(np.diff(column)) == {1}
     return counts_up and not column.between(*YEARS).all()
 
