@@ -3,7 +3,9 @@
 When the site is built:
 
     runtime.py    Python for the browser, the scripts and their licences; see `precompile` too
+    downloads.py  the wheel, the source, and the cell that opens a downloaded lesson
     edition.py    one language's pages, staged for Sphinx, which `conf.py` sets up
+    front.py      the front page; install.md is the page on installing
     lessons.py    a notebook as a page, with what its live cells need
     recording.py  running a notebook's cells, to keep their labs and their names
     formulas.py   KaTeX for Sphinx

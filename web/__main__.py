@@ -1,4 +1,4 @@
-"""Build the site: the runtime, and then each language in a process of its own."""
+"""Build the site: the runtime, the downloads, and then each language in a process of its own."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import ROOT, runtime
+from . import ROOT, downloads, runtime
 from .languages import languages
 
 
@@ -18,6 +18,7 @@ def build(site: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch, "site")
         folder = runtime.build(fresh)
+        downloads.build(fresh)
         editions = [
             subprocess.Popen(
                 [sys.executable, "-m", "web.edition", language.code, fresh, folder.name],

@@ -1,5 +1,6 @@
 """A notebook as a page: its live cells are marked, and what they need is written beside it."""
 
+import ast
 import hashlib
 import io
 import json
@@ -30,6 +31,8 @@ def kind_of(cell: NotebookNode) -> str:
         return "text"
     if EXERCISE.search(cell.source):
         return "exercise"
+    if not ast.parse(cell.source).body:  # only a comment, which invites the learner's own work
+        return "spare"
     call = last_call(cell.source)
     if call.endswith("_lab"):
         return "lab"
@@ -39,19 +42,19 @@ def kind_of(cell: NotebookNode) -> str:
 
 
 class LessonPage:
-    """`download` is the untouched notebook, in the folder that the page will be in."""
+    """`download` is the notebook to take away, in the folder that the page will be in."""
 
     def __init__(self, notebook: NotebookNode, download: Path, words: dict[str, str]) -> None:
         self.notebook, self.download, self.words = notebook, download, words
         self.steps: list[Step] = []
         self.live: list[dict[str, Any]] = []
 
-    def convert(self, language: str, runtime: str, installing: str) -> None:
+    def convert(self, language: str, runtime: str) -> None:
         cells = self.notebook.cells
         if cells[-1].cell_type == "markdown" and cells[-1].source.startswith("---"):
             del cells[-1]  # the theme has its own links to the previous and the next page
         kinds = [kind_of(cell) for cell in cells]
-        recorder = Recorder() if {"exercise", "lab"} & set(kinds) else None
+        recorder = Recorder() if {"exercise", "lab", "spare"} & set(kinds) else None
         for cell, kind in zip(cells, kinds, strict=True):
             if kind != "text" and recorder:
                 self._record(recorder, cell, kind)
@@ -63,8 +66,23 @@ class LessonPage:
                 cell.outputs = [*kept, _html_output(note)]
             if kind != "text":
                 cell.outputs = [self._described(output) for output in cell.outputs]
-        title, _, rest = cells[0].source.partition("\n")
-        cells[0].source = f"{title}\n\n{self._opening(language, runtime, installing)}\n{rest}"
+        self._add_under_title(self._scripts(language, runtime))
+
+    def add_banner(self, installing: str, wheel: str) -> None:
+        """What can be done on this page, where the answers live, and how to take them away."""
+        words, name = self.words, escape(self.download.name)
+        about = words["live_page" if self.live else "still_page"].format(link=installing)
+        link = f'<a id="download" href="{name}" download="{name}" data-wheel="{wheel}">'
+        keeping = f" {escape(words['keeping'])}" if self.live else ""
+        download = f"<p>{link}{escape(words['download'])}</a>{keeping}</p>"
+        self._add_under_title(
+            f"```{{container}} about-page no-search\n\n{about}\n\n{download}\n```"
+        )
+
+    def _add_under_title(self, markdown: str) -> None:
+        first = self.notebook.cells[0]
+        title, _, rest = first.source.partition("\n")
+        first.source = f"{title}\n\n{markdown}\n{rest}"
 
     def _record(self, recorder: Recorder, cell: NotebookNode, kind: str) -> None:
         step, result = recorder.run(cell.id, cell.source)
@@ -78,6 +96,8 @@ class LessonPage:
             live["lab"], shown = self._lab(result, step.lab.labels), self._snapshot(result)
             if step.lab.editable:
                 live["key"] = self._key(step.lab.function, cell.source)
+        elif kind == "spare":
+            live["key"], shown = f"{self.download.stem}/spare", ""
         else:
             shown = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
             if exercise := EXERCISE.search(cell.source):
@@ -85,6 +105,9 @@ class LessonPage:
         self.live.append(live)
         cell.metadata.tags = ["remove-input"] if kind == "progress" else []
         cell.outputs = [_html_output(f'<div data-cell="{escape(cell.id)}">{shown}</div>')]
+        if kind == "spare":
+            note = escape(self.words["spare"])
+            cell.outputs.append(_html_output(f'<p class="note no-search">{note}</p>'))
 
     def _described(self, output: NotebookNode) -> NotebookNode:
         """MyST-NB would drop a picture's text alternative."""
@@ -120,24 +143,17 @@ class LessonPage:
         picture = self._image(png, lab.scene.alt, lab.scene.strips[-1][1] // draw.DENSITY)
         return f'{picture}<div class="lab-reading">{escape(lab.reading)}</div>'
 
-    def _opening(self, language: str, runtime: str, installing: str) -> str:
-        """Markdown for the top of the page."""
-        words = self.words
-        name, label = escape(self.download.name), escape(words["download"])
-        blocks = [
-            "```{container} about-page no-search",
-            words["live_page" if self.live else "still_page"].format(link=installing),
-            f'<p><a id="download" href="{name}" download="{name}">{label}</a></p>',
-        ]
+    def _scripts(self, language: str, runtime: str) -> str:
+        words, blocks = self.words, ["```{container} no-search"]
+        lesson = {"language": language, "words": words, "cells": self.live}
         if self.live:
-            lesson = {"language": language, "words": words, "cells": self.live}
             lesson["steps"] = self._write(pickle.dumps((self.steps, words)), "bin")
-            data = json.dumps(lesson, ensure_ascii=False).replace("<", r"\u003c")
-            blocks += [
-                f"<div><noscript>{escape(words['no_script'])}</noscript></div>",
-                f'<script type="application/json" id="lesson">{data}</script>',
-                f'<script defer src="{runtime}/page.js"></script>',
-            ]
+            blocks.append(f"<div><noscript>{escape(words['no_script'])}</noscript></div>")
+        data = json.dumps(lesson, ensure_ascii=False).replace("<", r"\u003c")
+        blocks += [
+            f'<script type="application/json" id="lesson">{data}</script>',
+            f'<script defer src="{runtime}/page.js"></script>',
+        ]
         return "\n\n".join([*blocks, "```\n"])
 
     def _write(self, content: bytes, extension: str) -> str:

@@ -15,7 +15,7 @@ from course_utils.live import ModelLab
 
 from .in_page.cells import LabRecord, Step, execute
 
-LARGEST_VALUE = 50_000  # bytes; an answer may use a lesson's small tables, but not all the digits
+LARGEST_VALUE = 200_000  # bytes; the 10,000 rows of lesson 07 fit, but not all the digits
 
 
 class Recorder:

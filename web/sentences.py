@@ -3,13 +3,18 @@
 from . import WEB
 
 SENTENCES = {
-    # The contents
+    # The front page
     "title": "PCA and regression by gradient steps",
     "welcome": (
         "These lessons build **PCA by gradient ascent** and **linear regression by gradient "
         "descent** from scratch. You drag, and the figures follow at once. The exercises tell you "
         "which mistake you made. You need some Python and numpy; the calculus is taught as you go."
     ),
+    "try_it": (
+        "Here a line is finding its data. Drag the ring, and then raise **eta** until the descent"
+        " breaks. [Lesson 06]({link}) works out exactly where it will."
+    ),
+    "begin": "Start with lesson 00",
     "nothing_to_install": (
         "There is nothing to install: the labs and the exercises run in your browser, and your "
         "answers stay there. To change and run every cell, [take the course in JupyterLab]({link})."
@@ -17,7 +22,11 @@ SENTENCES = {
     "lessons": "Lessons",
     "answers": "Answers to the open problems",
     "manual": "The manual",
-    "installing": "Installing the course",
+    "about": "About the project",
+    "this_folder": (
+        'This page is the README of <a href="{source}">the project\'s source</a>. If you only want'
+        " to take the course, see [Installing the course](install.md)."
+    ),
     "licences": "Licences",
     # The theme's, which Sphinx cannot translate by itself
     "on_this_page": "On this page",
@@ -27,19 +36,40 @@ SENTENCES = {
     "home": "Home",
     # A lesson
     "live_page": (
-        "On this page the labs start by themselves, and you can type and run the exercises. The "
-        "other cells show their stored output: to change and run those, [use JupyterLab]({link})."
+        "Here the labs start by themselves, and you can type in any cell that has a Run button. "
+        "The others show their stored output: to change and run those, [use JupyterLab]({link})."
     ),
     "still_page": (
         "The cells on this page show their stored output. To change and run them, "
         "[use JupyterLab]({link})."
     ),
     "download": "Download as a notebook",
+    "keeping": (
+        "to save your answers. They live only in this browser, which may clear them: Safari does "
+        "after seven days without a visit."
+    ),
     "download_failed": "The notebook could not be downloaded. Check your connection.",
     "no_script": "The labs and exercises need JavaScript, which is switched off.",
     "widget": "This is only a picture. Its controls need JupyterLab.",
+    "spare": (
+        "This cell has numpy, and the functions and small tables from above. It has no "
+        "matplotlib, ipywidgets, pandas or scikit-learn. Print what you would plot, or download "
+        "the notebook from the top of the page: your work goes with it."
+    ),
     "show_code": "Show the code that draws this",
     "hide_code": "Hide the code",
+    # The cell that opens a downloaded lesson
+    "run_first": (
+        "Run this first. If the course's helper is missing, it installs it from the website."
+    ),
+    "out_of_reach": (
+        "If pip cannot fetch that file, put a copy beside this notebook, and give only its name "
+        "below."
+    ),
+    "installed": (
+        "Installed. If a lab shows no sliders, save, reload this page, and restart the kernel."
+    ),
+    "own_language": "The feedback and the figures speak this lesson's language.",
     # Python
     "loading": "Python is loading: {percent}%",
     "starting": "Python is starting…",

@@ -1,6 +1,7 @@
 // Answers, kept in the browser under the exercise's name, each in an entry of its own.
 
 const PREFIX = "gradient-course:";
+let askedToKeep;
 
 export function load(key) {
   try {
@@ -15,6 +16,8 @@ export function save(key, text) {
   try {
     if (text === null) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, text);
+    // Not before there is something to lose, since Firefox puts the question to the learner.
+    if (text !== null) askedToKeep ??= navigator.storage?.persist?.().catch(() => false);
     return true;
   } catch {
     return false;

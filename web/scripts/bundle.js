@@ -1,4 +1,4 @@
-// Bundles the page's script and styles, and the worker's script.
+// Bundles the pages' scripts and styles, and the worker's script.
 
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -7,7 +7,7 @@ const [outdir, sizes] = process.argv.slice(2);
 const common = { absWorkingDir: fileURLToPath(new URL(".", import.meta.url)), outdir };
 Object.assign(common, { bundle: true, minify: true, logLevel: "error" });
 
-await build({ ...common, entryPoints: ["page.js"] });
+await build({ ...common, entryPoints: ["page.js", "install.js"] });
 await build({
   ...common,
   entryPoints: ["page.css"],
