@@ -29,6 +29,8 @@ EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
 def kind_of(cell: NotebookNode) -> str:
     if cell.cell_type != "code":
         return "text"
+    if "draw.show(" in cell.source:
+        return "illustration"
     if EXERCISE.search(cell.source):
         return "exercise"
     if not ast.parse(cell.source).body:  # only a comment, which invites the learner's own work
@@ -58,7 +60,7 @@ class LessonPage:
         for cell, kind in zip(cells, kinds, strict=True):
             if kind != "text" and recorder:
                 self._record(recorder, cell, kind)
-            if _is_folded(cell):
+            if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 cell.metadata.tags = ["hide-input"]
             if kind == "widget":
                 kept = [output for output in cell.outputs if not _stands_for_controls(output)]
@@ -163,10 +165,6 @@ class LessonPage:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
         return address
-
-
-def _is_folded(cell: NotebookNode) -> bool:
-    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
 def _stands_for_controls(output: NotebookNode) -> bool:
