@@ -17,9 +17,9 @@ SUB_PATH = "/some/one's%20course/"
 
 
 class Handler(SimpleHTTPRequestHandler):
-    """Like the plainest of hosts, it has no type for WebAssembly."""
+    """Like the plainest of hosts, it has no type for WebAssembly, and the wrong one for .js."""
 
-    extensions_map = {".wasm": "application/octet-stream", ".js": "text/javascript"}
+    extensions_map = {".wasm": "application/octet-stream", ".js": "text/plain"}
 
     def translate_path(self, path: str) -> str:
         if not path.startswith(SUB_PATH):

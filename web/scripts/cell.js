@@ -1,4 +1,4 @@
-// A live cell: an exercise or a lab, with an editor if its code may change.
+// A live cell: an exercise, a lab or a spare cell, with an editor if its code may change.
 
 import * as answers from "./answers.js";
 import { addEditor } from "./editor.js";

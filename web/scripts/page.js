@@ -13,8 +13,9 @@ class Page {
     const isList = ({ kind }) => kind === "progress";
     this.cells = lesson.cells.filter((it) => !isList(it)).map((it) => new Cell(it, this));
     this.lists = lesson.cells.filter(isList).map((it) => new Checks(it, this));
-    carryAnswers(document.getElementById("download"), this.cells);
-    this.#start();
+    const download = document.getElementById("download");
+    if (download) carryAnswers(download, this.cells);
+    if (this.cells.length) this.#start();
   }
 
   async run(cell) {

@@ -20,14 +20,7 @@ export class Python {
   constructor(address, lesson, { onProgress, onEnd }) {
     this.loaded = new Promise((resolve, reject) => {
       this.#requests.push({ resolve, reject });
-      this.#worker = new Worker(address, { type: "module" });
-      this.#worker.onmessage = ({ data }) => {
-        if ("progress" in data) onProgress(data.progress);
-        else if ("reply" in data) this.#answered(JSON.parse(data.reply));
-        else this.#crashed(data.failure);
-      };
-      this.#worker.onerror = (event) => this.#crashed(event.message);
-      this.#worker.postMessage(lesson);
+      this.#start(address, lesson, onProgress).catch((error) => this.#crashed(error));
     }).then(() => (this.onEnd = onEnd));
   }
 
@@ -47,11 +40,24 @@ export class Python {
 
   end(reason) {
     if (this.#ended) return;
-    this.#worker.terminate();
+    this.#worker?.terminate();
     clearTimeout(this.#timer);
     this.#ended = new Ended(reason, this.#requests[0]);
     for (const request of this.#requests.splice(0)) request.reject(this.#ended);
     this.onEnd?.(this.#ended);
+  }
+
+  // A browser refuses a worker that the server calls plain text, so make a copy of the right type.
+  async #start(address, lesson, onProgress) {
+    const script = new Blob([await (await fetch(address)).text()], { type: "text/javascript" });
+    this.#worker = new Worker(URL.createObjectURL(script), { type: "module" });
+    this.#worker.onmessage = ({ data }) => {
+      if ("progress" in data) onProgress(data.progress);
+      else if ("reply" in data) this.#answered(JSON.parse(data.reply));
+      else this.#crashed(data.failure);
+    };
+    this.#worker.onerror = (event) => this.#crashed(event.message);
+    this.#worker.postMessage({ ...lesson, runtime: new URL(".", address).href });
   }
 
   #sendNext() {

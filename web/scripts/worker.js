@@ -20,9 +20,10 @@ async function download(address) {
   return new Response(response.body.pipeThrough(new TransformStream({ transform: count }))).blob();
 }
 
-async function start({ steps, language }) {
-  const names = ["pyodide.asm.wasm", "stdlib.zip", "packages.zip", steps];
-  const [wasm, stdlib, packages, lesson] = await Promise.all(names.map(download));
+async function start({ runtime, steps, language }) {
+  const names = ["pyodide.asm.wasm", "stdlib.zip", "packages.zip"];
+  const addresses = [...names.map((name) => runtime + name), steps];
+  const [wasm, stdlib, packages, lesson] = await Promise.all(addresses.map(download));
   // Pyodide would wait for ever if its own download failed, or this browser could not run it.
   const program = await wasm.arrayBuffer();
   await WebAssembly.compile(program);
@@ -33,7 +34,7 @@ async function start({ steps, language }) {
       : network(address, ...options);
   const pyodide = await loadPyodide({
     createPyodideModule,
-    indexURL: new URL(".", location).href,
+    indexURL: runtime,
     stdLibURL: URL.createObjectURL(stdlib),
     lockFileContents: { info, packages: {} },
     env: { GRADIENT_COURSE_LANGUAGE: language },
