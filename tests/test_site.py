@@ -5,7 +5,6 @@ import os
 import re
 import string
 from html.parser import HTMLParser
-from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin
 
 import nbformat
@@ -13,6 +12,7 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
+from site_fixtures import SITE, needs_site
 
 from course_utils.exercises import exercise
 from tools import browser
@@ -22,10 +22,8 @@ from web.in_page.landscape import contour
 from web.languages import languages
 from web.sentences import SENTENCES, sentences
 
-pytestmark = pytest.mark.skipif("SITE" not in os.environ, reason="`make test-site` runs these.")
-expect.set_options(timeout=60_000)
+pytestmark = needs_site
 
-SITE = Path(os.environ.get("SITE", "site")).resolve()
 PAGES = {
     language.address(name): path
     for language in languages()
@@ -39,44 +37,6 @@ LIVE = [
 ]
 REGRESSION = "notebooks/05_linear_regression_gd.html"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser.chromium() as chromium:
-        yield chromium
-
-
-@pytest.fixture(scope="module")
-def address():
-    with driving.serving(SITE) as address:
-        yield address
-
-
-@pytest.fixture
-def visit(chromium, address):
-    """Opens a page in a fresh browser. No request may leave the site or fail, nor a script."""
-    contexts, faults = [], []
-
-    def note_request(request):
-        if not request.url.startswith((address, "blob:", "data:")):
-            faults.append(request.url)
-
-    def visit(name=None, **options):
-        contexts.append(context := chromium.new_context(**options))
-        context.set_default_timeout(60_000)
-        context.on("request", note_request)
-        context.on("response", lambda it: it.status >= 400 and faults.append(it.url))
-        context.on("weberror", lambda it: faults.append(str(it.error)))
-        page = context.new_page()
-        if name:
-            page.goto(address + name)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -191,7 +151,7 @@ def test_every_lab_and_exercise_says_what_a_kernel_says(visit, name, tmp_path):
     client.execute(env=os.environ | {"GRADIENT_COURSE_LANGUAGE": language})
     outputs = {cell.id: cell.outputs for cell in notebook.cells}
     wait_until_live(page)
-    assert page.locator(".live").count() == len({cell_id for cell_id, _, _ in tries})
+    assert page.locator(".live:not(.spare)").count() == len({cell_id for cell_id, _, _ in tries})
     for cell_id, typed, in_kernel in tries:
         cell, output = driving.cell(page, cell_id), outputs[in_kernel.id][-1]
         if typed:
@@ -253,12 +213,13 @@ def test_no_link_is_broken_and_every_picture_is_described(address):
 def test_every_page_fits_a_phone_and_shows_its_pictures_and_formulas(visit, address, scripts):
     page = visit(**PHONE, java_script_enabled=scripts)
     page.context.route("**/worker.js", lambda route: route.fulfill(content_type="text/javascript"))
-    for name in ["index.html", *PAGES]:
+    for name in ["index.html", "install.html", "zh/index.html", "zh/install.html", *PAGES]:
         page.goto(address + name)
         page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
         assert page.evaluate("[...document.images].every(it => it.naturalWidth)"), name
-        assert page.locator("[data-cell]:not(:has(img, details, pre))").count() == 0, name
+        empty = "[data-cell]:not([data-cell$=spare], :has(img, details, pre))"
+        assert page.locator(empty).count() == 0, name
         page.evaluate("document.querySelectorAll('.cell, pre, code').forEach(it => it.remove())")
         assert not re.search(r"\$|\*\*", page.locator("article").inner_text()), name
 
@@ -646,7 +607,7 @@ def test_the_download_is_the_lesson_with_the_answers_in_it(lesson):
     assert download.value.suggested_filename == PAGES[REGRESSION].name
     ours, theirs = (nbformat.read(it, 4) for it in (PAGES[REGRESSION], download.value.path()))
     nbformat.validate(theirs)
-    pairs = zip(ours.cells, theirs.cells, strict=True)
+    pairs = zip(ours.cells, theirs.cells[1:], strict=True)
     ((stub, answered),) = [(old, new) for old, new in pairs if old != new]
     assert 'exercise("mse")' in stub.source
     assert (answered.source, answered.outputs) == (MSE, [])

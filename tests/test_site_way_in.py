@@ -16,14 +16,15 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
+from site_fixtures import SITE, needs_site
 
 from tools import browser
 from web import ROOT, downloads, driving
-from web.driving import SITE, run, wait_until_live, write
+from web.driving import run, wait_until_live, write
 from web.languages import KNOWN, languages
 from web.sentences import SENTENCES, sentences
 
-pytestmark = pytest.mark.skipif("SITE" not in os.environ, reason="`make test-site` runs these.")
+pytestmark = needs_site
 each_language = pytest.mark.parametrize("language", languages(), ids=lambda it: it.code)
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -46,7 +47,9 @@ def spare_cell(page):
 
 @each_language
 def test_the_front_page_has_a_live_lab_and_both_routes(visit, language):
-    wait_until_live(page := visit(language.address("index"), viewport={"width": 390, "height": 800}))
+    wait_until_live(
+        page := visit(language.address("index"), viewport={"width": 390, "height": 800})
+    )
     reading = page.locator(".live.lab").get_by_role("status")
     opening = reading.text_content()
     browser.pull(page.locator(".lab-handle"), 40, -30)
@@ -56,6 +59,9 @@ def test_the_front_page_has_a_live_lab_and_both_routes(visit, language):
     assert links == [f"notebooks/{path.stem}.html" for path in LESSONS]
     second_route = [it.inner_text().split()[0] for it in rows if it.inner_text().count("●") == 2]
     assert second_route == ["00", "05", "05a", "06", "07", "10"]
+    assert page.locator("article table").evaluate(
+        "it => it.offsetWidth <= it.parentNode.clientWidth"
+    )
     assert page.locator("article a[href*='answers/']").count() == 0  # the sidebar has those
 
 
@@ -110,12 +116,15 @@ def empty_kernel(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_COMPILE", "false")  # which would be most of the wait
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "share/jupyter"))
     venv.create(tmp_path / "empty")
-    python = shutil.which("python", path=tmp_path / "empty" / Path(sysconfig.get_path("scripts")).name)
+    python = shutil.which(
+        "python", path=tmp_path / "empty" / Path(sysconfig.get_path("scripts")).name
+    )
     install = [sys.executable, "-m", "pip", "--python", python, "install", "--quiet"]
     subprocess.run([*install, "pip", "ipykernel"], check=True)
     register = [python, "-m", "ipykernel", "install", "--name=empty", f"--prefix={tmp_path}"]
     subprocess.run(register, check=True)
-    return "empty"
+    yield "empty"
+    shutil.rmtree(tmp_path / "empty")  # pytest would keep its hundreds of megabytes
 
 
 def run_alone(notebook, kernel, folder):
