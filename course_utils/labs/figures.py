@@ -8,14 +8,27 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from numpy.typing import ArrayLike
 
-from .. import draw
+from .. import draw, live
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
 from ..locale import _
-from ..scene.geometry import contour_levels
 from .models.runs import Limits, Objective
 
 HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
+# What looks the same in every lab.
+EXACT: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1}
+OURS_AND_YOURS = {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS}
+THETA_LABELS = {"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")}
+
+
+def walk_looks(ax: Axes) -> dict[str, live.Look]:
+    """The steps from a start that can be dragged. A model need not give all of these marks."""
+    return {
+        "your path": live.layer(ax, draw.YOURS, lw=3, ms=7),
+        "path": live.layer(ax, draw.ANSWER, lw=1.3, ms=3.5),
+        "now": live.layer(ax, draw.ANSWER, ms=7),
+        "start": live.handle(ax),
+    }
 
 
 def panels(*widths: float, height: float = HEIGHT) -> list[Axes]:
@@ -44,20 +57,22 @@ def key(ax: Axes, x: float, y: float, colors: dict[str, str]) -> None:
         note(ax, x, y - 0.08 * row, name, color)
 
 
-def bowl_contours(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
-    """The contours of a loss with one lowest point, which gets a cross."""
+def from_above(ax: Axes, limits: Limits, **settings: Any) -> None:
+    """A panel for contours. Its scales are equal, unless that would make it a sliver."""
     (left, right), (bottom, top) = limits
-    grid = np.stack(np.meshgrid(np.linspace(left, right, 120), np.linspace(bottom, top, 120)))
-    heights = loss(np.moveaxis(grid, 0, -1))
     aspect = "equal" if 0.5 < (right - left) / (top - bottom) < 2 else "auto"
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
-    draw.contours(ax, grid, heights, contour_levels(float(loss(best)), heights.max()))
-    draw.dots(ax, best, draw.BEST, marker="+", ms=10, mew=1.5)
 
 
-def stage(ax: Axes, title: str, reach: float) -> None:
-    """A bare square for a scene in three dimensions."""
-    ax.set(title=title, aspect="equal", xlim=(-reach, reach), ylim=(-reach, reach))
+def contour_panel(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
+    """The contours of a loss with one lowest point."""
+    from_above(ax, limits, **settings)
+    draw.bowl_contours(ax, loss, best, count=120)
+
+
+def stage(ax: Axes, title: str, across: float, up: float) -> None:
+    """A bare panel for a scene in three dimensions."""
+    ax.set(title=title, aspect="equal", xlim=(-across, across), ylim=(-up, up))
     ax.set_axis_off()
     note(ax, 0, 0.02, _("↻ drag to turn"), draw.NOTE)
 
@@ -90,7 +105,7 @@ def names(data: object, otherwise: Sequence[str]) -> list[str]:
     return [name[:30].replace("$", r"\$") for name in given]
 
 
-def plane(ax: Axes, reach: float, X: object, title: str) -> None:
+def data_plane(ax: Axes, reach: float, X: object, title: str) -> None:
     """`draw.plane`, with the names of X's two columns."""
     xlabel, ylabel = names(X, ["x₁", "x₂"])
     draw.plane(ax, reach, title=title, xlabel=xlabel, ylabel=ylabel)
