@@ -58,7 +58,7 @@ class LessonPage:
         kinds = [kind_of(cell) for cell in cells]
         recorder = Recorder() if {"exercise", "lab", "spare"} & set(kinds) else None
         for cell, kind in zip(cells, kinds, strict=True):
-            if kind != "text" and recorder:
+            if kind not in ("text", "illustration") and recorder:
                 self._record(recorder, cell, kind)
             if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 cell.metadata.tags = ["hide-input"]
