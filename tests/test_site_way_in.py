@@ -123,8 +123,7 @@ def empty_kernel(tmp_path, monkeypatch):
     subprocess.run([*install, "pip", "ipykernel"], check=True)
     register = [python, "-m", "ipykernel", "install", "--name=empty", f"--prefix={tmp_path}"]
     subprocess.run(register, check=True)
-    yield "empty"
-    shutil.rmtree(tmp_path / "empty")  # pytest would keep its hundreds of megabytes
+    return "empty"
 
 
 def run_alone(notebook, kernel, folder):

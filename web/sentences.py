@@ -36,7 +36,7 @@ SENTENCES = {
     "home": "Home",
     # A lesson
     "live_page": (
-        "Here the labs start by themselves, and you can type in any cell that has a Run button. "
+        "Here any lab starts by itself, and you can type in each cell that has a Run button. "
         "The others show their stored output: to change and run those, [use JupyterLab]({link})."
     ),
     "still_page": (
