@@ -3,6 +3,7 @@
 import asyncio
 import re
 from functools import cached_property
+from hmac import compare_digest
 from typing import Any
 
 from jupyter_client.session import DELIM
@@ -36,8 +37,10 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
         send = super().handle_outgoing_message
         identities, signed = self.session.feed_identities(outgoing_msg)
         parts: list[Any] = signed[1:]  # header, request, metadata, content, and any buffers
-        parts[3] = OLD_SCRIPTS.sub(ANY_SCRIPTS, parts[3])
-        outgoing_msg = [*identities, DELIM, self.session.sign(parts[:4]), *parts]
+        # Only a message that the kernel really signed may be changed and signed again.
+        if OLD_SCRIPTS.search(parts[3]) and compare_digest(signed[0], self.session.sign(parts[:4])):
+            parts[3] = OLD_SCRIPTS.sub(ANY_SCRIPTS, parts[3])
+            outgoing_msg = [*identities, DELIM, self.session.sign(parts[:4]), *parts]
         move, state = self._state_of_move(parts)
         if state == "busy":
             loop = asyncio.get_running_loop()

@@ -59,7 +59,9 @@ def find_table(grid: Grid, header: int | None, last: int | None) -> Found:
                 _("Line {line!r} is empty, or not in the file. Check header and last.", line=line)
             )
     names = lines.get(header)
-    rows = _at_least_one([row for row in grid.rows if (header or 0) < row.line <= (last or row.line)])
+    rows = _at_least_one(
+        [row for row in grid.rows if (header or 0) < row.line <= (last or row.line)]
+    )
     shape = Shape(rows, grid.sep)
     if header is None and (names := find_header(rows, shape)):
         rows = rows[rows.index(names) + 1 :]
