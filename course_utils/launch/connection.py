@@ -4,7 +4,7 @@ import asyncio
 import re
 from functools import cached_property
 from hmac import compare_digest
-from typing import Any
+from typing import Any, cast
 
 from jupyter_client.session import DELIM
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
@@ -36,9 +36,10 @@ class WidgetConnection(ZMQChannelsWebsocketConnection):
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
         identities, signed = self.session.feed_identities(outgoing_msg)
-        parts: list[Any] = signed[1:]  # header, request, metadata, content, and any buffers
+        # The parts are the header, the request, metadata, the content, and any buffers.
+        signature, *parts = cast(list[bytes], signed)
         # Only a message that the kernel really signed may be changed and signed again.
-        if OLD_SCRIPTS.search(parts[3]) and compare_digest(signed[0], self.session.sign(parts[:4])):
+        if OLD_SCRIPTS.search(parts[3]) and compare_digest(signature, self.session.sign(parts[:4])):
             parts[3] = OLD_SCRIPTS.sub(ANY_SCRIPTS, parts[3])
             outgoing_msg = [*identities, DELIM, self.session.sign(parts[:4]), *parts]
         move, state = self._state_of_move(parts)
