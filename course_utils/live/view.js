@@ -10,7 +10,7 @@
 // Answer each with a frame. When answers are slow, events wait and merge, so a drag never lags.
 
 const DENSITY = 2; // picture pixels per screen pixel
-const AHEAD = 2; // events on their way: one for Python to work on, and one for it to find ready
+const AHEAD = 3; // events on their way: one for Python to work on, and two to fill a slow link
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 function add(parent, tag, attributes = {}) {
