@@ -167,6 +167,10 @@ def returns_dots(*arguments):
     return ...
 
 
+def attempt(*arguments):
+    return "wrong"
+
+
 def yields_dots(*arguments):
     yield ...
 
@@ -198,14 +202,13 @@ class TestEveryExercise:
         for stub in [..., *(functions if exercise(name).cases else [])]:
             feedback = exercise(name).check(stub)
             assert (feedback.status, feedback.passed) == ("Not attempted yet", False)
+            assert not feedback and [it.message for it in feedback.folded] == exercise(name).hints
 
     def test_the_solution_passes_when_pasted_over_the_answer(self, name):
         scope = {"np": np}
-        *hints, solution = exercise(name).check(returns_dots).folded
-        exec(
-            solution.detail if exercise(name).cases else f"returns_dots = {solution.detail}", scope
-        )
-        assert exercise(name).check(scope["returns_dots"]).passed
+        *hints, solution = exercise(name).check(attempt).folded
+        exec(solution.detail if exercise(name).cases else f"attempt = {solution.detail}", scope)
+        assert exercise(name).check(scope["attempt"])
         assert [hint.message for hint in hints] == exercise(name).hints
         assert "import" not in solution.detail and "Array" not in solution.detail
 
@@ -220,7 +223,8 @@ class TestEveryExercise:
     def test_nonsense_is_feedback(self, name):
         answers = ["text", None, {}, [[1], [2, 3]], print, exit_now, lambda *_: "a", lambda *_: []]
         answers += [lambda *_: np.nan, lambda *_: 1j, lambda: 1, lambda *_: [[1], [2, 3]]]
-        assert {exercise(name).check(answer).status for answer in answers} == {"Not yet"}
+        checks = [exercise(name).check(answer) for answer in answers]
+        assert {(check.status, bool(check)) for check in checks} == {("Not yet", False)}
 
     def test_each_hint_is_new(self, name):
         exercise(name).hints_given = 0
@@ -314,10 +318,10 @@ def returns_the_answer(gradient, start, eta):
 
 def edited(name, old, new):
     """The solution with one slip in it."""
-    *_, solution = exercise(name).check(returns_dots).folded
+    *_, solution = exercise(name).check(attempt).folded
     assert old in solution.detail
     exec(solution.detail.replace(old, new), scope := {"np": np})
-    return scope["returns_dots"]
+    return scope["attempt"]
 
 
 STEP = "theta = theta - eta * gradient"

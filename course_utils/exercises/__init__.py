@@ -3,6 +3,7 @@
 pca, regression, loops, steps and losses set them, from `solutions`, `cases` and `mistakes`.
 The loops are put together from `wrong_steps` and `stops`. A `Question` judges an answer
 (`judging`, `advice`), and an `Exercise` is one that gives `feedback` with hints.
+`sealing` stores one without its code.
 """
 
 from ..locale import _
@@ -20,6 +21,8 @@ EXERCISES = {
     **components.EXERCISES,
     **optimizers.EXERCISES,
 }
+for ours in EXERCISES.values():
+    ours.show_solution = True  # these are for practice
 
 
 def exercise(name: str) -> Exercise:
@@ -56,6 +59,7 @@ def progress(*exercises: str | Exercise) -> Feedback:
         Status.SUMMARY,
         _("{passed} of {total} passed.", passed=passed, total=len(exercises)),
         "\n".join(rows),
+        passed=passed == len(exercises),
     )
 
 

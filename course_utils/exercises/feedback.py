@@ -32,10 +32,10 @@ class Feedback:
     message: str
     detail: str = ""
     folded: tuple["Feedback", ...] = ()
+    passed: bool = False
 
-    @property
-    def passed(self) -> bool:
-        return self.status == Status.CORRECT
+    def __bool__(self) -> bool:
+        return self.passed
 
     def _heading(self) -> str:
         return _("{status}.", status=self.status)

@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -15,7 +15,7 @@ from ..locale import _
 from . import advice
 from .feedback import Feedback, Status, assignments, side_by_side
 
-Outcome = Array | BaseException | None
+Outcome = Array | BaseException | str | None  # a sealed error is only its message
 Rerun = Callable[..., Array]  # an answer on one case, with the keywords that it is given changed
 
 SECONDS = 3  # for an answer to get through all the cases
@@ -54,7 +54,11 @@ def numbers_in(result: Any) -> Array:
 def same(a: Outcome, b: Outcome, tolerance: float = 1e-6) -> bool:
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return a.shape == b.shape and np.allclose(a, b, rtol=tolerance, atol=1e-9)
-    return repr(a) == repr(b)  # None, or the very same error
+    return str(a) == str(b)  # None, or the very same error
+
+
+def ways_of(mistake: Any) -> Sequence[Any]:
+    return mistake if isinstance(mistake, tuple | list) else [mistake]
 
 
 @dataclass
@@ -64,18 +68,26 @@ class Question:
     `mistakes` maps each diagnosis to an answer that deserves it, or to a tuple of such functions.
     `run(answer, *case)` gets numbers from an answer that is not a plain function.
     `explain(yours, case, expected)` says what it can see of wrong numbers that no mistake gives.
+    Once it is sealed, each function is only the list of its outcomes.
     """
 
     right: Any
-    hints: list[str]
-    mistakes: dict[str, Any]
-    cases: list[tuple[Any, ...]] = field(default_factory=list)
+    hints: Sequence[str] = ()
+    mistakes: dict[str, Any] = field(default_factory=dict)
+    cases: Sequence[tuple[Any, ...]] = ()
     why: str = _("It gives the right answer on every input tried.")
     tolerance: float = 1e-6
     name: str = ""
-    also_right: list[Any] = field(default_factory=list)
+    also_right: Sequence[Any] = ()
     run: Callable[..., Any] = call
     explain: Callable[[Rerun, tuple[Any, ...], Array], str] | None = None
+    parameters: Sequence[str] = ()  # the names of a case's entries
+
+    def __post_init__(self) -> None:
+        if inspect.isclass(self.right):  # its case holds the arguments of `run`, after the class
+            self.parameters = list(inspect.signature(self.run).parameters)[1:]
+        elif callable(self.right):
+            self.parameters = list(inspect.signature(self.right).parameters)
 
     def judge(self, answer: Any) -> Feedback:
         return self._judge_code(answer) if self.cases else self._judge_prediction(answer)
@@ -93,7 +105,7 @@ class Question:
             if right.ndim:
                 message = _("The answer should be a list of {count} numbers.", count=right.size)
         elif same(got, right, self.tolerance):
-            return Feedback(Status.CORRECT, self.why)
+            return Feedback(Status.CORRECT, self.why, passed=True)
         else:
             for diagnosis, wrong in self.mistakes.items():
                 if same(got, np.array(wrong), self.tolerance):
@@ -108,11 +120,16 @@ class Question:
             got = Guarded(self._attempt, SECONDS)(answer)
         except Mistake as mistake:
             return Feedback(Status.NOT_YET, f"{advice.about_borrowing(answer)} {mistake}".strip())
-        ways = [list(self._outcomes(right)) for right in [self.right, *self.also_right]]
+        ways = self.all_outcomes([self.right, *self.also_right])
+        for result in ways[0]:
+            if not isinstance(result, np.ndarray):
+                raise ValueError(
+                    _("The exercise's own answer gives no numbers, but: {result}", result=result)
+                )
         expected = min(ways, key=lambda way: len(self._failing(got, way)))
         failing = self._failing(got, expected)
         if not failing:
-            return Feedback(Status.CORRECT, self.why)
+            return Feedback(Status.CORRECT, self.why, passed=True)
 
         # An error that we can read says more than wrong numbers do. But after wrong numbers, any
         # other may only be what came of them, such as an overflow.
@@ -146,17 +163,13 @@ class Question:
             return advice.ENDLESS
         if slip := advice.about(failed, advice.WRITING):
             return slip
-        known = [
-            (text, wrong)
-            for text, ways in self.mistakes.items()
-            for wrong in (ways if isinstance(ways, tuple) else [ways])
-        ]
+        known = [(text, wrong) for text, ways in self.mistakes.items() for wrong in ways_of(ways)]
         matching = {text for text, wrong in known if self._agree(got, self._outcomes(wrong))}
         if len(matching) == 1:  # with more, the cases cannot tell which mistake it is
             return matching.pop()
         if borrowed := advice.about_borrowing(answer):
             return borrowed
-        if isinstance(failed, BaseException):
+        if not isinstance(failed, np.ndarray):
             return advice.about(failed) or _("Your code raised an error.")
         if factor := self._factor(got, expected):
             return _off_by(factor)
@@ -196,18 +209,18 @@ class Question:
             return ""
 
     def _named(self, case: tuple[Any, ...]) -> dict[str, Any]:
-        """A class's case holds the arguments of `run`, after the class itself."""
-        if inspect.isclass(self.right):
-            names = list(inspect.signature(self.run).parameters)[1:]
-        else:
-            names = list(inspect.signature(self.right).parameters)
-        return dict(zip(names, case, strict=False))
+        return dict(zip(self.parameters, case, strict=False))
 
     def _failing(self, got: list[Outcome], expected: list[Outcome]) -> list[int]:
         return [i for i in range(len(got)) if not same(got[i], expected[i], self.tolerance)]
 
-    def _outcomes(self, function: Any) -> Iterator[Outcome]:
+    def all_outcomes(self, functions: Iterable[Any]) -> list[list[Outcome]]:
+        return [list(self._outcomes(function)) for function in functions]
+
+    def _outcomes(self, function: Any) -> Iterable[Outcome]:
         """One at a time, since most comparisons fail at the first case."""
+        if isinstance(function, list):
+            return function
         return (outcome(self.run, function, case) for case in copy.deepcopy(self.cases))
 
     def _agree(self, got: list[Any], results: Iterable[Any]) -> bool:

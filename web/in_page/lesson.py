@@ -83,7 +83,9 @@ class Lesson:
             raise  # only a new Python gets the memory back
         except BaseException as error:
             reply["error"] = self._explain(error, step)
-        self.checked[step.cell] = {name: it.last for name, it in EXERCISES.items() if it.last}
+        self.checked[step.cell] = {
+            name: it.last for name, it in EXERCISES.items() if it.last is not None
+        }
         return reply | {"printed": printed.text}
 
     def sum_up(self, step: Step, unchanged: list[str]) -> str:
