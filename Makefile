@@ -2,8 +2,9 @@ PYTHON ?= python3
 PYTHON_COLAB ?= python3.13
 BIN = .venv/bin
 COLAB = .venv-colab
+HOMEWORK = .venv-homework
 
-.PHONY: lab test test-colab lint notebooks site test-site
+.PHONY: lab test test-colab test-homework lint notebooks site test-site
 
 # Options go in ARGS, as in: make lab ARGS="~/course --port=9000"
 lab: .venv/lab
@@ -19,6 +20,9 @@ test-colab: $(COLAB)/installed
 		--ignore=tests/test_notebook7.py --ignore=tests/test_explorer_browser.py
 	JUPYTER_PATH="$(CURDIR)/$(COLAB)/widgets7/share/jupyter" \
 		$(COLAB)/bin/python -m pytest tests/test_explorer_browser.py
+
+test-homework: $(HOMEWORK)/installed
+	HOMEWORK=true $(HOMEWORK)/bin/python -m pytest tests/test_homework.py
 
 lint: .venv/lint
 	$(BIN)/ruff check .
@@ -55,6 +59,12 @@ $(COLAB)/installed: pyproject.toml constraints-colab.txt
 	! grep -Fxv -f $(COLAB)/after $(COLAB)/before
 	$(COLAB)/bin/python -m pip check
 	$(COLAB)/bin/python -m pip install --target $(COLAB)/widgets7 jupyterlab_widgets==1.1.11
+	touch $@
+
+# An environment of its own, since nbgrader adds its menus to JupyterLab.
+$(HOMEWORK)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(HOMEWORK)
+	$(HOMEWORK)/bin/python -m pip install -c constraints.txt -e ".[homework,test]"
 	touch $@
 
 web/node_modules/installed: web/package.json

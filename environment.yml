@@ -22,6 +22,7 @@ dependencies:
   - nbval
   - notebook
   - openpyxl
+  - pypdf
   - pytest
   - pytest-xdist
   - pip

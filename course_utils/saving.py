@@ -5,7 +5,9 @@ from typing import Any
 from .locale import _
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-OURS = "course_utils"  # in an output's metadata: its picture can stand in for its widget
+OURS = (
+    "course_utils"  # in an output's metadata: its picture or its words can stand in for its widget
+)
 
 
 def before_save(model: dict[str, Any], **context: Any) -> None:

@@ -5,6 +5,7 @@ import os
 import re
 from base64 import b64decode
 
+import full_screen
 import nbformat
 import numpy as np
 import pytest
@@ -341,3 +342,18 @@ def test_a_saved_program_from_scratch_comes_back_with_its_picture(notebook, fold
             "Run this cell to get its sliders."
         )
         expect(browser.scroll_to_cell(page, index - 2).locator("img")).to_be_visible()
+
+
+@pytest.mark.parametrize("screen", [(1920, 1080), (960, 540)], ids=["projector", "at 200%"])
+def test_a_full_screen_holds_the_whole_lab_and_dragging_stays_exact(notebook, folder, screen):
+    browser.write_notebook(folder / "lecture.ipynb", "", "")
+    size = dict(zip(["width", "height"], screen, strict=True))
+    with notebook("lecture.ipynb", viewport=size, screen=size) as page:
+        for call in ["momentum.momentum_lab()", "shift.shift_lab()", "descent.descent_lab()"]:
+            area = show(page, code(call))
+            area.get_by_role("button", name="Full screen").click()
+            full_screen.check(area, track=".noUi-base")
+            page.keyboard.type("ddx")  # which would delete the cell
+            area.get_by_role("button", name="Full screen").click()
+            page.wait_for_function("!document.fullscreenElement")
+            assert page.evaluate(f"{browser.NOTEBOOK}.content.widgets.length") == 2

@@ -91,16 +91,6 @@ def test_placeholders_formulas_and_numbers_are_the_same(domain):
     assert [e.string for e in entries if what_must_stay(e.id) != what_must_stay(e.string)] == []
 
 
-def test_a_changed_sentence_keeps_its_old_translation_marked_as_stale(tmp_path, monkeypatch):
-    copy = Path(shutil.copy(translate.po_file("zh", "helper"), tmp_path))
-    monkeypatch.setattr(translate, "po_file", lambda *_: copy)
-    monkeypatch.setattr(translate, "messages", lambda _: [("The file is quite empty.", ROOT)])
-    translate.update("zh", "helper")
-    catalogue = translate.read_catalogue("zh", "helper")
-    assert translate.unfinished(catalogue) == ["The file is quite empty."]
-    assert catalogue["The file is quite empty."].string == "文件是空的。"
-
-
 def test_the_compiled_catalogue_is_fresh():
     compiled = translate.po_file("zh", "helper").with_suffix(".mo").read_bytes()
     stored, fresh = (

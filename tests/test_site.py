@@ -7,6 +7,7 @@ import string
 from html.parser import HTMLParser
 from urllib.parse import unquote, urldefrag, urljoin
 
+import full_screen
 import nbformat
 import numpy as np
 import pytest
@@ -281,6 +282,7 @@ def test_the_first_lesson_is_15_mb_at_most_and_the_next_1(visit, address):
 def test_each_translation_has_its_sentences_placeholders(path):
     assert path.read_text("utf-8").count("\nmsgid ") == len(SENTENCES) + 1
     for name, text in sentences(path.stem).items():
+        assert text != SENTENCES[name]
         assert set(re.findall(r"{\w+}", text)) == set(re.findall(r"{\w+}", SENTENCES[name]))
 
 
@@ -611,3 +613,14 @@ def test_the_download_is_the_lesson_with_the_answers_in_it(lesson):
     ((stub, answered),) = [(old, new) for old, new in pairs if old != new]
     assert 'exercise("mse")' in stub.source
     assert (answered.source, answered.outputs) == (MSE, [])
+
+
+@pytest.mark.parametrize("screen", [(1920, 1080), (960, 540)], ids=["projector", "at 200%"])
+def test_a_full_screen_holds_the_whole_lab_and_dragging_stays_exact(visit, screen):
+    size = dict(zip(["width", "height"], screen, strict=True))
+    wait_until_live(page := visit(REGRESSION, viewport=size, screen=size))
+    for lab in page.locator(".live.lab").all()[:2]:
+        lab.get_by_role("button", name="Full screen").click()
+        full_screen.check(lab, track="input[type=range]")
+        lab.get_by_role("button", name="Full screen").click()
+        page.wait_for_function("!document.fullscreenElement")

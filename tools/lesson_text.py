@@ -4,6 +4,7 @@ Each function passes every such message through `translate`, and puts the result
 """
 
 import ast
+import contextlib
 import copy
 import io
 import re
@@ -34,7 +35,8 @@ def translate_notebook(
     notebook = copy.deepcopy(english)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.source = _comments(_strings(cell.source, translate), translate)
+            with contextlib.suppress(SyntaxError):  # a cell with a %magic stays as it is
+                cell.source = _comments(_strings(cell.source, translate), translate)
         else:
             paragraphs = [p for p in cell.source.split("\n\n") if not p.startswith(SUMMARY)]
             cell.source = "\n\n".join(_paragraph(p, translate) for p in paragraphs)
@@ -54,7 +56,9 @@ def _comments(code: str, translate: Translate) -> str:
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
         if token.type == tokenize.COMMENT and WORD.search(token.string):
             row, column = token.start
-            lines[row - 1] = f"{lines[row - 1][:column]}# {translate(token.string[1:].strip())}"
+            english = token.string.lstrip("#").strip()
+            comment = token.string.replace(english, translate(english))
+            lines[row - 1] = lines[row - 1][:column] + comment
     return "\n".join(lines)
 
 
@@ -64,7 +68,9 @@ def _strings(code: str, translate: Translate) -> str:
     pieces, done = [], 0
     for node in sorted(displayed_strings(ast.parse(code)), key=lambda n: (n.lineno, n.col_offset)):
         start = line_starts[node.lineno - 1] + node.col_offset
-        text = translate(_template(node)).replace("\\", "\\\\").replace('"', '\\"')
+        if (text := translate(_template(node))) == _template(node):
+            continue
+        text = text.replace("\\", "\\\\").replace('"', '\\"')
         quotes = '"""' if data.startswith(b'"""', start) else '"'
         prefix = "f" if isinstance(node, ast.JoinedStr) else ""
         pieces += [data[done:start].decode(), prefix, quotes, text.replace("\n", "\\n"), quotes]

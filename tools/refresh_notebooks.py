@@ -1,8 +1,9 @@
 """Run the lessons afresh and store them in one normal form, so that diffs show only changes.
 
-python tools/refresh_notebooks.py [NOTEBOOK ...]
+python tools/refresh_notebooks.py [NOTEBOOK ... | --stale]
 
-Each English lesson's translations are then built from the catalogues, and run too.
+Their translations, and any others that are behind the English, are then built and run too.
+With --stale, only the latter are.
 """
 
 import itertools
@@ -20,7 +21,9 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-KEPT = {"tags", "jupyter"}  # of a cell's metadata; the second says that its code is folded
+# What a run or an editor adds to a cell's metadata by itself. All else is somebody's work.
+RECORDS_OF_A_RUN = {"execution", "ExecuteTime", "trusted"}
+DEFAULTS = [("editable", True), ("slideshow", {"slide_type": ""}), ("tags", [])]
 CAPTION = re.compile(r"<small><i>(.*?)</i></small>")
 
 
@@ -41,6 +44,15 @@ def describe_plots(notebook: nbformat.NotebookNode) -> None:
                     output.metadata["image/png"] = {"alt": caption[1]}
 
 
+def drop_noise(notebook: nbformat.NotebookNode) -> None:
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(METADATA)
+    for cell in notebook.cells:
+        for key, value in list(cell.metadata.items()):
+            if key in RECORDS_OF_A_RUN or (key, value) in DEFAULTS:
+                del cell.metadata[key]
+
+
 def refresh(path: Path, no_sliders: str = translate.NO_SLIDERS) -> None:
     notebook = nbformat.read(path, as_version=4)
     quiet = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
@@ -49,25 +61,28 @@ def refresh(path: Path, no_sliders: str = translate.NO_SLIDERS) -> None:
     client.execute()
     replace_widgets(notebook, no_sliders)
     describe_plots(notebook)
-    notebook.metadata = nbformat.from_dict(METADATA)
-    for cell in notebook.cells:
-        cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & KEPT}
+    drop_noise(notebook)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
     print(f"{path.parent.name}/{path.name}: {path.stat().st_size // 1000} kB")
 
 
-def main() -> None:
+def main(*names: str) -> None:
     course = translate.english_notebooks()
-    chosen = [Path(name).resolve() for name in sys.argv[1:]] or course
+    chosen = [] if names == ("--stale",) else [Path(name).resolve() for name in names] or course
     for path in chosen:
         refresh(path)
-    if originals := [path for path in chosen if path in course]:
-        translate.update_catalogues()
-        for language in translate.TRANSLATED:
-            no_sliders = translate.read_catalogue(language, "lessons")[translate.NO_SLIDERS].string
-            for path in translate.build(language, originals):
-                refresh(path, no_sliders)
+    left_in_english = translate.update_catalogues()
+    for language in translate.TRANSLATED:
+        catalogue = translate.read_catalogue(language, "lessons")
+        originals = [
+            path
+            for path in course
+            if path in chosen or translate.is_stale(path, language, catalogue)
+        ]
+        for path in translate.build(language, originals):
+            refresh(path, translate.looked_up(translate.NO_SLIDERS, catalogue))
+    print(*left_in_english, sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

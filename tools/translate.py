@@ -6,7 +6,6 @@ refresh_notebooks.py does this too, and then builds and runs each language's not
 """
 
 import io
-import sys
 from pathlib import Path
 
 import nbformat
@@ -65,16 +64,20 @@ def unfinished(catalogue: Catalog) -> list[str]:
 
 
 def update(language: str, domain: str) -> Catalog:
-    """Where the English has changed, the old translation stays, marked as fuzzy."""
+    """Until all is translated, what the English no longer says stays at the end, to copy from."""
     template = Catalog()
     for text, path in messages(domain):
         template.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)])
     catalogue = read_catalogue(language, domain)
-    catalogue.update(template, update_creation_date=False)
+    for entry in catalogue.obsolete.values():
+        if entry.id not in catalogue:  # the English may say it again
+            catalogue[entry.id] = entry
+    catalogue.obsolete.clear()
+    catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
     for entry in catalogue:
         entry.flags &= {"fuzzy"}  # Babel takes "80% of" for a format
     with po_file(language, domain).open("wb") as file:
-        pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_previous=True)
+        pofile.write_po(file, catalogue, width=0, ignore_obsolete=not unfinished(catalogue))
     return catalogue
 
 
@@ -83,22 +86,39 @@ def compiled(catalogue: Catalog) -> bytes:
     return file.getvalue()
 
 
-def update_catalogues() -> None:
-    """Exits if any translation is missing or stale."""
+def update_catalogues() -> list[str]:
+    """Returns a line for each message that has no translation."""
     to_do = []
     for language in TRANSLATED:
         for domain in DOMAINS:
             path = po_file(language, domain).relative_to(ROOT)
-            to_do += [f"{path}: {text[:70]!r}" for text in unfinished(update(language, domain))]
+            for text in unfinished(update(language, domain)):
+                to_do.append(f"Left in English, for {path}: {text[:70]!r}")
         helper = compiled(read_catalogue(language, "helper"))
         po_file(language, "helper").with_suffix(".mo").write_bytes(helper)
-    if to_do:
-        sys.exit("\n".join([*to_do, "Translate these, delete their `#, fuzzy` lines, and repeat."]))
+    return to_do
+
+
+def looked_up(text: str, catalogue: Catalog) -> str:
+    """Its translation, or else the English."""
+    entry = catalogue.get(text)
+    return entry.string if entry and entry.string and not entry.fuzzy else text
 
 
 def translated(english: Path, catalogue: Catalog) -> nbformat.NotebookNode:
     notebook = nbformat.read(english, as_version=4)
-    return translate_notebook(notebook, lambda text: catalogue[text].string)
+    return translate_notebook(notebook, lambda text: looked_up(text, catalogue))
+
+
+def is_stale(english: Path, language: str, catalogue: Catalog) -> bool:
+    """Whether the stored translation is missing, or says anything but what a fresh one would."""
+    if not (path := counterpart(english, language)).exists():
+        return True
+    stored, fresh = (
+        [(cell.id, cell.source, cell.metadata) for cell in notebook.cells]
+        for notebook in (nbformat.read(path, as_version=4), translated(english, catalogue))
+    )
+    return stored != fresh
 
 
 def build(language: str, originals: list[Path]) -> list[Path]:
@@ -118,4 +138,4 @@ def build(language: str, originals: list[Path]) -> list[Path]:
 
 
 if __name__ == "__main__":
-    update_catalogues()
+    print(*update_catalogues(), sep="\n")

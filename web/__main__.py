@@ -15,6 +15,8 @@ from .languages import languages
 def build(site: Path) -> None:
     if site.exists() and any(site.iterdir()) and not (site / runtime.LICENCES).exists():
         raise SystemExit(f"{site} holds something that is not this site. Name another folder.")
+    # Or a lesson that has been edited would be published beside its old translation.
+    subprocess.run([sys.executable, ROOT / "tools/refresh_notebooks.py", "--stale"], check=True)
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch, "site")
         folder = runtime.build(fresh)

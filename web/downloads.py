@@ -18,6 +18,7 @@ SOURCE = """
     /web/ /notebooks/**/[0-9][0-9]*_*.ipynb /notebooks/notation.md /notebooks/conftest.py
     /notebooks/**/matplotlibrc /notebooks/*/.gradient-course-language
 """
+HOMEWORK = "/tests/test_homework.py"  # it answers homework/, which stays behind too
 
 # The page's script turns the wheel's name into its address. Only it knows where the site is.
 INSTALLING = """\
@@ -48,7 +49,7 @@ def build(site: Path, project: Path = ROOT) -> None:
     folder = site / FOLDER
     (wheel,) = WheelBuilder(str(project)).build(directory=str(folder), versions=["standard"])
     name = Path(wheel).name.removesuffix("-py3-none-any.whl").replace("_", "-")
-    settings = {"tool": {"hatch": {"build": {"include": SOURCE.split()}}}}
+    settings = {"tool": {"hatch": {"build": {"include": SOURCE.split(), "exclude": [HOMEWORK]}}}}
     source = SdistBuilder(str(project), config=settings)  # it leaves out what .gitignore names
     with zipfile.ZipFile(folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for file in source.recurse_selected_project_files():

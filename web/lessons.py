@@ -24,6 +24,8 @@ from .in_page.lab import LabState
 from .recording import Recorder, last_call
 
 EXERCISE = re.compile(r"""exercise\(["'](\w+)["']\)\.check\(""")
+# A teacher's own exercises are not live, so a list of checks that names one cannot be.
+BY_NAME = re.compile(r"""progress\((\s*["']\w+["'],?)*\s*\)""")
 
 
 def kind_of(cell: NotebookNode) -> str:
@@ -33,14 +35,17 @@ def kind_of(cell: NotebookNode) -> str:
         return "illustration"
     if EXERCISE.search(cell.source):
         return "exercise"
-    if not ast.parse(cell.source).body:  # only a comment, which invites the learner's own work
-        return "spare"
+    try:
+        if not ast.parse(cell.source).body:  # only a comment, which invites the learner's own work
+            return "spare"
+    except SyntaxError:  # a %magic, which only IPython can run
+        return "illustration"
     call = last_call(cell.source)
     if call.endswith("_lab"):
         return "lab"
     if any(map(_stands_for_controls, cell.outputs)):
         return "widget"
-    return "progress" if call == "progress" else "code"
+    return "progress" if call == "progress" and BY_NAME.search(cell.source) else "code"
 
 
 class LessonPage:
@@ -59,11 +64,11 @@ class LessonPage:
         recorder = Recorder() if {"exercise", "lab", "spare"} & set(kinds) else None
         for cell, kind in zip(cells, kinds, strict=True):
             if kind not in ("text", "illustration") and recorder:
-                self._record(recorder, cell, kind)
+                kind = self._record(recorder, cell, kind)
             if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 cell.metadata.tags = ["hide-input"]
             if kind == "widget":
-                kept = [output for output in cell.outputs if not _stands_for_controls(output)]
+                kept = [output for output in cell.outputs if not _says_run_me(output)]
                 note = f'<p class="note">{escape(self.words["widget"])}</p>'
                 cell.outputs = [*kept, _html_output(note)]
             if kind != "text":
@@ -86,11 +91,14 @@ class LessonPage:
         title, _, rest = first.source.partition("\n")
         first.source = f"{title}\n\n{markdown}\n{rest}"
 
-    def _record(self, recorder: Recorder, cell: NotebookNode, kind: str) -> None:
+    def _record(self, recorder: Recorder, cell: NotebookNode, kind: str) -> str:
+        """Returns the kind that the cell turned out to be."""
         step, result = recorder.run(cell.id, cell.source)
         self.steps.append(step)
+        if kind == "lab" and not isinstance(result, ModelLab):
+            return "widget"
         if kind in ("code", "widget"):
-            return
+            return kind
         step.live = True
         live = {"id": cell.id, "kind": kind, "source": cell.source}
         if isinstance(result, ModelLab):
@@ -110,14 +118,15 @@ class LessonPage:
         if kind == "spare":
             note = escape(self.words["spare"])
             cell.outputs.append(_html_output(f'<p class="note no-search">{note}</p>'))
+        return kind
 
     def _described(self, output: NotebookNode) -> NotebookNode:
         """MyST-NB would drop a picture's text alternative."""
         if "image/png" not in output.get("data", {}):
             return output
-        about = output.metadata["image/png"]
+        about = output.metadata.get("image/png", {})
         png = b64decode(output.data["image/png"])
-        return _html_output(self._image(png, about["alt"], about.get("width")))
+        return _html_output(self._image(png, about.get("alt", ""), about.get("width")))
 
     def _image(self, png: bytes, alt: str, width: int | None) -> str:
         """With its size, so that the text does not move when it arrives."""
@@ -168,8 +177,13 @@ class LessonPage:
 
 
 def _stands_for_controls(output: NotebookNode) -> bool:
-    """In a saved notebook, a line that says to run the cell takes a widget's place."""
-    return OURS in output.get("metadata", {}) or "text/latex" in output.get("data", {})
+    """In a saved notebook, a picture or a line that says to run the cell takes a widget's place."""
+    line = output.get("data", {}).get("text/latex", "")
+    return OURS in output.get("metadata", {}) or line.startswith(r"$\textsf")
+
+
+def _says_run_me(output: NotebookNode) -> bool:
+    return _stands_for_controls(output) and "image/png" not in output.data
 
 
 def _html_output(html: str) -> NotebookNode:

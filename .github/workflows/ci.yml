@@ -15,10 +15,10 @@ jobs:
       matrix:
         python: ["3.11", "3.14"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0  # the upgrade is tested on the releases' own notebooks
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           # The first is for Colab's versions, and the last is the default.
           python-version: |
@@ -33,8 +33,8 @@ jobs:
     env:
       CHROMIUM: /usr/bin/google-chrome
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
@@ -61,8 +61,8 @@ jobs:
     env:
       CHROMIUM: ${{ matrix.chromium }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python -m pip install -c constraints.txt ".[test]"

@@ -81,7 +81,7 @@ def assignments(arguments: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def side_by_side(expected: Array, got: Array | None) -> str:
+def side_by_side(expected: Array, got: object) -> str:
     left = [_("expected"), *as_text(expected).splitlines()]
     right = [_("got"), *as_text(got).splitlines()]
     width = max(_width(line) for line in left) + 5

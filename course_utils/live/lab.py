@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 from PIL.Image import Image
 
+from .. import draw
 from ..locale import _
 from ..scene.controls import NAMES, Control, in_box
 from ..scene.layout import Frame, Scene
@@ -196,8 +197,9 @@ class BaseLab(Panel):
             return still.snapshot(self._still, self._shapes(), f"{heading}\n{self.reading}")
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        self.picture = self.snapshot()
-        return super()._repr_mimebundle_(**kwargs)
+        data, metadata = super()._repr_mimebundle_(**kwargs)
+        picture, about_it = draw.picture_bundle(self.snapshot(), self.summary)
+        return data | picture, metadata | about_it
 
     def close(self) -> None:
         super().close()

@@ -1,4 +1,4 @@
-"""A widget that saves as a picture, and frees its memory when its cell is run again."""
+"""A widget that saves as words or a picture, and frees its memory when its cell is run again."""
 
 from pathlib import Path
 from typing import Any, ClassVar
@@ -8,7 +8,6 @@ import ipywidgets as widgets
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from .. import draw
 from ..locale import _
 from ..saving import OURS, WIDGET
 
@@ -25,11 +24,11 @@ class Notice(anywidget.AnyWidget):
 
 
 class Panel(widgets.VBox):
-    """A notebook keeps its `picture`, a PNG, and its `summary`."""
+    """A notebook keeps its `summary`."""
 
     # For each cell of each browser tab: its latest run, and the panels that the run made.
     _made: ClassVar[dict[tuple[str, str], tuple[str, list["Panel"]]]] = {}
-    picture, summary = b"", ""
+    summary = ""
     _ipython_display_ = None  # ipywidgets 7 would display itself by this, without the picture
 
     def __init__(self, children: list[widgets.Widget]) -> None:
@@ -45,9 +44,8 @@ class Panel(widgets.VBox):
             self._made[tab, cell] = (this_run, [*panels, self])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data, metadata = draw.picture_bundle(self.picture, self.summary)
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {WIDGET: view} | data, metadata | {OURS: {}}
+        return {WIDGET: view, "text/plain": self.summary}, {OURS: {}}
 
     def __repr__(self) -> str:
         return self.summary
@@ -56,7 +54,7 @@ class Panel(widgets.VBox):
         if self.comm is not None:
             _close_parts(self)
             super().close()
-            self.children, self.picture = (), b""  # IPython's Out keeps the closed widget alive
+            self.children = ()  # IPython's Out keeps the closed widget alive
 
 
 def _close_parts(widget: widgets.Widget) -> None:

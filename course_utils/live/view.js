@@ -1,6 +1,6 @@
 // Shows a lab's pictures and overlays, and reports what is done to its handles.
 //
-//   const view = mount(element, scene, send);
+//   const view = mount(element, scene, send, label);  // of the button that fills the screen
 //   view.pictures(addresses);  // one image for each strip
 //   view.show(frame);          // what Scene.frame returns
 //   view.post({slider, to});   // sends a slider's position in its turn
@@ -11,6 +11,7 @@
 
 const DENSITY = 2; // picture pixels per screen pixel
 const AHEAD = 3; // events on their way: one for Python to work on, and two to fill a slow link
+const SLIDE = [960, 540]; // on a full screen, words are as large as they would be on one this size
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 function add(parent, tag, attributes = {}) {
@@ -107,8 +108,33 @@ function addHandle(name, scene, strips, post) {
   };
 }
 
-export function mount(element, scene, send) {
+// The controls go with the picture, so it is the nearest .lab-whole that fills the screen.
+function addFullScreenButton(element, label) {
+  const button = add(element, "button", { class: "lab-full-screen" });
+  button.textContent = label;
+  button.hidden = !document.fullscreenEnabled;
+  button.onclick = () => {
+    if (document.fullscreenElement) return document.exitFullscreen();
+    const whole = element.closest(".lab-whole");
+    const scale = () => Math.min(innerWidth / SLIDE[0], innerHeight / SLIDE[1]);
+    const watcher = new ResizeObserver(() => whole.style.setProperty("--zoom", Math.max(scale(), 1)));
+    // A stray key, or a presenter's clicker, must not edit the notebook that is out of sight.
+    const keep = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
+    whole.onfullscreenchange = () => {
+      whole.onkeydown = document.fullscreenElement && keep;
+      if (document.fullscreenElement) watcher.observe(whole);
+      else watcher.disconnect();
+    };
+    whole.requestFullscreen();
+  };
+}
+
+export function mount(element, scene, send, label) {
+  element.classList.add("lab-shown");
   const row = add(element, "div", { class: "lab-picture", role: "group", "aria-label": scene.alt });
+  row.style.setProperty("--across", scene.strips.at(-1)[1] / DENSITY);
+  row.style.setProperty("--high", scene.height / DENSITY);
+  addFullScreenButton(element, label);
   const reading = add(element, "div", { class: "lab-reading", role: "status" });
   const strips = scene.strips.map((strip) => addStrip(row, strip, scene));
   const { post, answered } = paced(send);

@@ -5,6 +5,8 @@ from pathlib import Path
 import anywidget
 import traitlets
 
+from ..locale import _
+
 HERE = Path(__file__).parent
 
 
@@ -14,6 +16,7 @@ class View(anywidget.AnyWidget):
     _esm = "\n".join((HERE / name).read_text("utf-8") for name in ("view.js", "widget.js"))
     _css = "\n".join((HERE / name).read_text("utf-8") for name in ("view.css", "widget.css"))
 
+    label = traitlets.Unicode(_("Full screen")).tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
     sliders = traitlets.Dict().tag(sync=True)  # the id of each one's model
     pictures = traitlets.List(traitlets.Unicode()).tag(sync=True)

@@ -22,7 +22,7 @@ async function passOn(model, name, id, post, stopped) {
 
 export default {
   render({ model, el }) {
-    const view = mount(el, model.get("scene"), (event) => model.send(event));
+    const view = mount(el, model.get("scene"), (event) => model.send(event), model.get("label"));
     const showPictures = () => view.pictures(model.get("pictures"));
     const showFrame = () => view.show(model.get("frame"));
     model.on("change:pictures", showPictures);

@@ -30,6 +30,7 @@ export class Lab {
   // `move(event)` promises Python's answer.
   constructor(element, opening, move) {
     Object.assign(this, { element, move, pictures: opening.pictures });
+    element.classList.add("lab-whole");
     this.open(opening);
     this.sleep();
   }
@@ -44,7 +45,7 @@ export class Lab {
     this.sliders = {};
     for (const name in labels) this.#addSlider(name, labels[name], notches[name]);
     this.#addButtons();
-    this.view = mount(this.element, scene, (event) => this.#post(event));
+    this.view = mount(this.element, scene, (event) => this.#post(event), say("full_screen"));
     this.view.pictures(pictures);
     this.#show(state);
     this.#enable();

@@ -209,10 +209,6 @@ def _panel(*parts: widgets.Widget) -> live.Panel:
     """A saved notebook shows a line of advice in the controls' place."""
     panel = live.Panel([*parts, Page()]).add_class("explorer")
     panel.summary = _("Run this cell to choose a file and its columns.")
-    (ax,) = draw.panels(width=4.2, height=0.4)
-    ax.set_axis_off()
-    ax.text(0, 0.5, panel.summary, va="center", style="italic")
-    panel.picture = draw.png(draw.render(ax))
     return panel
 
 
