@@ -34,11 +34,14 @@ class Climb:
         steps = ascent_steps((2 * self.C).dot, unit(start), eta)
         return follow(steps, MOST, quadratic(self.C), self.rules)
 
-    def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
+    def show(
+        self, eta: float, iterations: int, start: float, reach: float
+    ) -> tuple[Run, Marks, str]:
+        """The run, its marks and its reading."""
         whole = self.whole_run(eta, start)
         run = whole.until(iterations)
-        w = run.points[-1]
-        return run, {
+        w = run.end
+        marks: Marks = {
             "best line": line_points(self.best, reach),
             "line": line_points(w, reach),
             "best w": line_points(self.best, 1),
@@ -50,17 +53,18 @@ class Climb:
             "now": run.curve()[-1],
             "start": run.points[0],
         }
-
-    def reading(self, run: Run) -> str:
-        w, kept = run.points[-1], run.values[-1] / self.total
-        return _(
-            "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps {kept:z.1%} "
-            "of the variance.",
-            run=run,
-            w1=w[0],
-            w2=w[1],
-            angle=angle(w),
-            kept=kept,
+        return (
+            run,
+            marks,
+            _(
+                "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps {kept:z.1%} "
+                "of the variance.",
+                run=run,
+                w1=w[0],
+                w2=w[1],
+                angle=angle(w),
+                kept=run.last_value / self.total,
+            ),
         )
 
 
@@ -94,8 +98,8 @@ class Ascent(Model):
         self.add_start_angle(slider=True)
 
     def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
-        run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
-        lines = [self.climb.reading(run)]
+        run, marks, reading = self.climb.show(eta, iterations, start_angle, self.reach)
+        lines = [reading]
         if self.columns > 2:
             lines.append(
                 _(
@@ -110,11 +114,10 @@ class Ascent(Model):
             trial = Trial(self.gradient, self.short)
             steps = partial(ascent_steps, start=self.plane @ unit(start_angle), eta=eta)
             theirs = trial.run(steps, iterations, self._variances, self.climb.rules)
-            path = theirs.points @ self.plane
             if theirs.steps:
-                marks |= {"your path": path, "your curve": theirs.curve()}
+                marks |= {"your path": theirs.points @ self.plane, "your curve": theirs.curve()}
             ours = run._replace(points=run.points @ self.plane.T)
-            lines.append(trial.verdict(theirs, ours, path[-1]))
+            lines.append(trial.verdict(theirs, ours, self.plane))
         return Moment(marks, "\n".join(lines))
 
     def _variances(self, points: Array) -> Array:
@@ -137,5 +140,5 @@ class Noise(Model):
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter
         climb = Climb(X.T @ X / len(X))
-        run, marks = climb.show(eta, iterations, start_angle, self.reach)
-        return Moment(marks | {"cloud": X}, climb.reading(run))
+        _run, marks, reading = climb.show(eta, iterations, start_angle, self.reach)
+        return Moment(marks | {"cloud": X}, reading)

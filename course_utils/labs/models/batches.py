@@ -14,7 +14,7 @@ from ...scene.controls import Control, log_control, rung_control, step_count
 from ...scene.geometry import angle, line_points, unit
 from ...scene.model import Labels, Marks, Model, Moment, numbers_at
 from ...stochastic import batches, decaying
-from .runs import GRACE, Rules, Run, fate, follow, in_sight, quadratic
+from .runs import GRACE, Rules, Run, fate, follow, quadratic
 from .valley import Valley
 
 MOST, ROWS = 500, 100
@@ -61,9 +61,9 @@ class BatchDescent(Model):
         rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
         marks: Marks = {
             **_race(run, rival, batch_size, read),
-            "path": in_sight(run.points, run.state, self.limits),
-            "whole path": in_sight(rival.points, rival.state, self.limits),
-            "now": run.points[-1],
+            "path": run.path(self.limits),
+            "whole path": rival.path(self.limits),
+            "now": run.end,
             "best": self.valley.best,
             "start": start,
         }
@@ -117,8 +117,8 @@ class BatchAscent(Model):
         rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
         marks: Marks = {
             **_race(run, rival, batch_size, read),
-            "line": line_points(run.points[-1], self.reach),
-            "whole line": line_points(rival.points[-1], self.reach),
+            "line": line_points(run.end, self.reach),
+            "whole line": line_points(rival.end, self.reach),
             "turning": self._angles(run, batch_size, read),
             "whole turning": self._angles(rival, ROWS, read),
             "turning ticks": _ticks(read, angle(self.best) - 105),
@@ -187,4 +187,4 @@ def _ticks(read: int, height: float) -> Labels:
 
 
 def _gap(run: Run) -> str:
-    return f"{run.values[-1]:z.3f}" if run.values[-1] < 1e6 else f"{run.values[-1]:.1e}"
+    return f"{run.last_value:z.3f}" if run.last_value < 1e6 else f"{run.last_value:.1e}"

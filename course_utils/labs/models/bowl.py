@@ -11,7 +11,6 @@ from ...scene.geometry import SQUARE, camera, segments, strokes
 from ...scene.model import Labels, Marks, Model, Moment
 from .data import drawable
 from .descent import Descent
-from .runs import in_sight
 
 FLOOR, BOTTOM, RIM = -0.75, -0.4, 0.75  # heights in the scene, which is about 2 wide
 RINGS = np.linspace(0, 1, 7)[1:]  # as shares of the rim's radius
@@ -42,7 +41,7 @@ class Bowl(Model):
     ) -> Moment:
         valley, start = self.flat.valley, np.array([start_0, start_1])
         run = valley.descend(start, eta, iterations)
-        flat_path = in_sight(run.points, run.state, self.flat.limits)
+        flat_path = run.path(self.flat.limits)
         places = (flat_path - valley.best) / self.halves
         rises = (run.values[: len(places)] - valley.least) / self.depth
         path, shadow = _lifted(places, BOTTOM + (RIM - BOTTOM) * rises), _lifted(places, FLOOR)

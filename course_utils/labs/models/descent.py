@@ -15,7 +15,7 @@ from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import drawable, sampled, span, stand_in, target
 from .learner import Trial
-from .runs import Run, in_sight
+from .runs import Run
 from .valley import Valley, on_line
 
 MOST = 2000
@@ -81,21 +81,20 @@ class Descent(Model):
         opening, low, high = (float(f"{n * step:g}") for n in (20, 2, max(notches, 100)))
         return Control(opening, low, high, step)
 
-    def fit(self, theta: Array) -> Array:
-        """The line; or, for several features, each prediction and its y."""
+    def _marks(self, run: Run) -> Marks:
+        """Its "fit" is the line; or, for several features, each prediction and its y."""
+        theta = run.end
         if self.features == 1:
-            return on_line(theta, self.ends)
-        return np.column_stack([theta[0] + self.dots[:, :-1] @ theta[1:], self.dots[:, -1]])
+            fit = on_line(theta, self.ends)
+        else:
+            fit = np.column_stack([theta[0] + self.dots[:, :-1] @ theta[1:], self.dots[:, -1]])
+        seen = run._replace(points=run.points @ self.plane)
+        return {"fit": fit, "path": seen.path(self.limits), "curve": run.curve(self.floor)}
 
     def at(self, eta: float, iterations: int, start_0: float, start_1: float) -> Moment:
         start = self.plane @ [start_0, start_1]
         run = self.valley.descend(start, eta, iterations)
-        marks: Marks = {
-            "fit": self.fit(run.points[-1]),
-            "path": in_sight(run.points @ self.plane, run.state, self.limits),
-            "curve": run.curve(self.floor),
-            "start": (start_0, start_1),
-        }
+        marks = self._marks(run) | {"start": (start_0, start_1)}
         lines = [self.reading(run)]
         if self.features > 1:
             lines.append(
@@ -110,34 +109,30 @@ class Descent(Model):
             steps = partial(descent_steps, start=start, eta=eta)
             rules = self.valley.rules._replace(ceiling=self.valley.ceiling(start))
             theirs = trial.run(steps, iterations, self.valley.loss, rules)
-            path = theirs.points @ self.plane
             if theirs.steps:
-                marks["your fit"] = self.fit(theirs.points[-1])
-                marks["your path"] = in_sight(path, theirs.state, self.limits)
-                marks["your curve"] = theirs.curve(self.floor)
-            lines.append(trial.verdict(theirs, run, path[-1]))
+                marks |= {f"your {name}": mark for name, mark in self._marks(theirs).items()}
+            lines.append(trial.verdict(theirs, run, self.plane))
         return Moment(marks, "\n".join(lines))
 
     def reading(self, run: Run) -> str:
-        theta, loss, valley = run.points[-1], run.values[-1], self.valley
         if run.state == "diverging":
             return _(
                 "{run} Each step overshoots more than the last, since eta > {limit:.4g}.",
                 run=run,
-                limit=valley.limit,
+                limit=self.valley.limit,
             )
         if self.features > 1:
             return _(
                 "{run} The loss is {loss:#.5g}, and the least possible is {least:#.5g}.",
                 run=run,
-                loss=loss,
-                least=valley.least,
+                loss=run.last_value,
+                least=self.valley.least,
             )
         return _(
             "{run} The intercept is {intercept:z#.5g}, the slope {slope:z#.5g} and the loss "
             "{loss:#.5g}.",
             run=run,
-            intercept=theta[0],
-            slope=theta[1],
-            loss=loss,
+            intercept=run.end[0],
+            slope=run.end[1],
+            loss=run.last_value,
         )

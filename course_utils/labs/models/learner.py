@@ -97,8 +97,8 @@ class Trial:
                     cause=cause_of(error),
                 )
 
-    def verdict(self, theirs: Run, ours: Run, end: Array) -> str:
-        """How their run compares with ours. `end` is where the picture shows it to end."""
+    def verdict(self, theirs: Run, ours: Run, plane: Array) -> str:
+        """How their run compares with ours. The columns of `plane` are the picture's axes."""
         if self.failure:
             verdict = self.failure
         elif ours.steps == 0:
@@ -108,9 +108,8 @@ class Trial:
         elif theirs.state == "diverging":
             verdict = _("Your gradient takes another path, and diverges.")
         else:
-            verdict = _(
-                "Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=end[0], y=end[1]
-            )
+            x, y = theirs.end @ plane
+            verdict = _("Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=x, y=y)
         return " ".join([verdict, *self.notes])
 
 

@@ -17,7 +17,7 @@ from ...scene.model import Marks, Model, Moment
 from .data import span, written
 from .landscape import GONE, LOOK, Landscape
 from .learner import Trial, cause_of
-from .runs import HUGE, STILL, Rules, Run, follow, in_sight, strides
+from .runs import HUGE, STILL, Rules, Run, follow, strides
 
 MOST, OPENING = 500, 100
 GRID = 70  # points along each side, at which J is measured for its contours
@@ -142,13 +142,13 @@ class Loss(Model):
             return Moment({}, _("J is not defined at this start."))
         run, status = self._verdict(land, run)
         if run.state != "diverging":
-            x, y = map(written, run.points[-1], self.sides, (4, 4))
-            loss = written(run.values[-1], self.relief)
+            x, y = map(written, run.end, self.sides, (4, 4))
+            loss = written(run.last_value, self.relief)
             status += " " + _("Now θ = ({x}, {y}) and J = {loss}.", x=x, y=y, loss=loss)
         marks: Marks = {
-            "path": in_sight(run.points, run.state, self.limits),
+            "path": run.path(self.limits),
             "curve": run.curve(),
-            "now": run.points[-1],
+            "now": run.end,
         }
         return Moment(marks, "\n".join([status, *lines]))
 
@@ -178,12 +178,12 @@ class Loss(Model):
                 steps=run.steps,
             )
             return run, jittering if run.jitters(self.sides) else str(run)
-        rises = land.rises_round(run.points[-1])
+        rises = land.rises_round(run.end)
         if not (rises.min() >= 0 and rises.any()):
-            return run, land.resting_place(run.points[-1], rises)
+            return run, land.resting_place(run.end, rises)
         moving = 1 + np.flatnonzero(strides(run.points / self.sides) > STILL)
         run = run.until(moving.max(initial=0) + 2)
-        if self.lowest < run.values[-1] - rises.max():
+        if self.lowest < run.last_value - rises.max():
             return run, _(
                 "Converged at step {steps:,}, to a local minimum: J is lower elsewhere.",
                 steps=run.steps,

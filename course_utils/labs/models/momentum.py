@@ -10,7 +10,7 @@ from ...regression import descent_steps
 from ...scene.controls import Control, rung_control, step_count
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
-from .runs import Rules, Run, fate, follow, in_sight, quadratic
+from .runs import Rules, Run, fate, follow, quadratic
 
 MOST = 600
 LEVELS = np.array([0.02, 0.3, 1, 3, 7])
@@ -49,9 +49,9 @@ class Momentum(Model):
         marks: Marks = {
             "contours": self.rings / np.sqrt([1 / narrowness, 1]),
             "values": self.values,
-            "plain path": in_sight(plain.points, plain.state, self.limits),
+            "plain path": plain.path(self.limits),
             "plain curve": plain.curve(FLOOR),
-            "heavy path": in_sight(heavy.points, heavy.state, self.limits),
+            "heavy path": heavy.path(self.limits),
             "heavy curve": heavy.curve(FLOOR),
             "start": start,
         }

@@ -6,7 +6,7 @@ from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, step_count
 from ...scene.model import Marks, Model, Moment
-from .runs import Rules, fate, follow, in_sight, quadratic
+from .runs import Rules, by_step, fate, follow, quadratic
 
 
 class Parabola(Model):
@@ -28,8 +28,8 @@ class Parabola(Model):
         theta = run.points[:, 0]
         path = np.column_stack([theta, run.values])
         marks: Marks = {
-            "path": in_sight(path, run.state, self.limits),
-            "history": np.column_stack([np.arange(len(theta)), theta]),
+            "path": run._replace(points=path).path(self.limits),
+            "history": by_step(theta),
             "now": path[-1],
             "start": path[0],
         }
@@ -44,7 +44,7 @@ class Parabola(Model):
                 "{status} Now θ = {theta:z.3f} and J = {loss:.3f}.",
                 status=status,
                 theta=theta[-1],
-                loss=run.values[-1],
+                loss=run.last_value,
             ),
         )
 
@@ -69,16 +69,16 @@ class Knobs(Model):
         ending = fate(self.curvatures, start - self.best, eta)
         run = follow(steps, iterations, self.J, Rules(0, fate=ending))
         marks: Marks = {
-            "path": in_sight(run.points, run.state, self.limits),
+            "path": run.path(self.limits),
             "curve": run.curve(),
-            "now": run.points[-1],
+            "now": run.end,
             "start": start,
         }
         if run.state == "diverging":
             return Moment(
                 marks, _("{run} Each step overshoots b = 2 by more than the last.", run=run)
             )
-        (a, b), loss = run.points[-1], run.values[-1]
+        a, b = run.end
         return Moment(
             marks,
             _(
@@ -86,6 +86,6 @@ class Knobs(Model):
                 run=run,
                 a=a,
                 b=b,
-                loss=loss,
+                loss=run.last_value,
             ),
         )

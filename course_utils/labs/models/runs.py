@@ -52,6 +52,14 @@ class Run(NamedTuple):
     def steps(self) -> int:
         return len(self.points) - 1
 
+    @property
+    def end(self) -> Array:
+        return self.points[-1]
+
+    @property
+    def last_value(self) -> float:
+        return self.values[-1]
+
     def __str__(self) -> str:
         if self.state == "converged":
             return _("Converged at step {steps:,}.", steps=self.steps)
@@ -65,7 +73,7 @@ class Run(NamedTuple):
             )
         if self.steps == 0:
             return _("No step yet.")
-        if self.rests(1e-13 * np.abs(self.points[-1]).max()):
+        if self.rests(1e-13 * np.abs(self.end).max()):
             return _("Stuck where the steps change nothing, short of the best.")
         if self.steps == 1:
             return _("Still moving after 1 step.")
@@ -85,9 +93,18 @@ class Run(NamedTuple):
         walked = strides(lately).sum()
         return walked > 0.8 * strides(before).sum() and drift < 0.15 * walked
 
+    def path(self, limits: Limits) -> Array:
+        """The points to draw. A diverging run ends where it leaves the picture, or it would cross
+        it again and again."""
+        if self.state != "diverging":
+            return self.points
+        lows, highs = np.transpose(limits)
+        outside = np.flatnonzero(((self.points < lows) | (self.points > highs)).any(axis=1))
+        return self.points[: outside[0] + 1] if len(outside) else self.points
+
     def curve(self, floor: float = -np.inf) -> Array:
         """(step, objective) pairs to plot. A log scale needs a floor."""
-        return np.column_stack([np.arange(len(self.values)), np.maximum(self.values, floor)])
+        return by_step(np.maximum(self.values, floor))
 
     def until(self, n: int) -> "Run":
         """The same run, if it had been allowed only n steps."""
@@ -95,6 +112,11 @@ class Run(NamedTuple):
             return self
         state = "moving" if self.state == "converged" or n == 0 else self.state
         return Run(self.points[: n + 1], self.values[: n + 1], state)
+
+
+def by_step(heights: Array) -> Array:
+    """(step, height) pairs."""
+    return np.column_stack([np.arange(len(heights)), heights])
 
 
 def strides(points: Array) -> Array:
@@ -127,7 +149,7 @@ def follow(steps: Iterator[Array], n: int, objective: Objective, rules: Rules) -
         run = judge(np.concatenate([run.points, more]), values, rules)
         if run.state == "converged" or len(run.values) < len(values):
             return run.until(n)
-    if n and run.values[-1] > rules.ceiling and _stays_above(rules.ceiling, steps, objective):
+    if n and run.last_value > rules.ceiling and _stays_above(rules.ceiling, steps, objective):
         return run._replace(state="diverging")
     return run.until(n)
 
@@ -155,12 +177,3 @@ def quadratic(C: Array, centre: ArrayLike = 0, floor: float = 0) -> Objective:
         return floor + np.einsum("...j,...j", away @ C, away)
 
     return objective
-
-
-def in_sight(path: Array, state: State, limits: Limits) -> Array:
-    """A diverging path ends where it leaves the picture, or it would cross it again and again."""
-    if state != "diverging":
-        return path
-    lows, highs = np.transpose(limits)
-    outside = np.flatnonzero(((path < lows) | (path > highs)).any(axis=1))
-    return path[: outside[0] + 1] if len(outside) else path
