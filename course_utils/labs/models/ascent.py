@@ -57,8 +57,8 @@ class Climb:
             run,
             marks,
             _(
-                "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps {kept:z.1%} "
-                "of the variance.",
+                "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps "
+                "{kept:z.1%} of the variance.",
                 run=run,
                 w1=w[0],
                 w2=w[1],

@@ -23,24 +23,15 @@ class Trial:
     """One run along `function(point, *data)`. Nothing of it is kept for the next move."""
 
     def __init__(self, function: Callable[..., Any], *data: Array) -> None:
-        self.function = function
-        self.guarded = Guarded((lambda *arguments: ...) if function is ... else function)
+        self.function, self.guarded = function, Guarded(call)
         self.data = [array.copy() for array in data]  # it may write to them
         self.failure, self.notes = "", list[str]()
 
     def gradient(self, point: Array) -> Array:
-        slopes = self.guarded(point.copy(), *self.data)
-        if type(slopes) is not np.ndarray or slopes.shape != point.shape:
-            slopes = self._as_array(slopes, point)
-        if not math.isfinite(sum(slopes.tolist())):
-            raise ValueError(_("It returned NaN or inf."))
-        return slopes
-
-    def _as_array(self, result: Any, point: Array) -> Array:
-        if result is None or result is ...:
-            call(self.function, point.copy(), *self.data)  # it tells a stub from a missing return
+        result = self.guarded(self.function, point.copy(), *self.data)
+        if result is None:
             raise ValueError(_("It returned None. Is a return missing?"))
-        slopes = np.asarray(result, dtype=float)
+        slopes = np.asarray(result)
         if slopes.shape != point.shape:
             raise ValueError(
                 _(
@@ -49,6 +40,8 @@ class Trial:
                     expected=point.shape,
                 )
             )
+        if not math.isfinite(sum(slopes.tolist())):
+            raise ValueError(_("It returned NaN or inf."))
         return slopes
 
     def run(
@@ -81,7 +74,7 @@ class Trial:
                     if np.allclose(point, earlier, rtol=1e-7, atol=0):  # it has come to rest
                         yield from itertools.repeat(point)
                     earlier = point
-        except (NotAttempted, NotImplementedError):
+        except NotAttempted:
             self.failure = _("Your gradient is not written yet.")
         except Endless:
             self.failure = _(
