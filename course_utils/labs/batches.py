@@ -15,7 +15,7 @@ def batch_descent_lab() -> live.ModelLab:
     """Lesson 05's regression, a few rows at a time."""
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
-    figures.contour_panel(valley, model.valley.loss, model.valley.best, model.limits)
+    figures.contour_panel(valley, model.valley, model.limits)
     valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
     looks = {
         "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),

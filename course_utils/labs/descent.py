@@ -13,6 +13,7 @@ from ..locale import _
 from . import figures
 from .models.data import span
 from .models.descent import MOST, Descent
+from .models.valley import Valley
 
 ALT = _("The line on the data, the path over the contours of the loss, and the loss at each step.")
 
@@ -58,12 +59,9 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
 
 
 def valley_panel(ax: Axes, model: Descent, title: str) -> None:
-    A, b = model.valley.A @ model.plane, model.valley.b
-
-    def loss(points: Array) -> Array:
-        return np.sum((points @ A.T - b) ** 2, axis=-1)
-
-    figures.contour_panel(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
+    seen = Valley(np.column_stack([model.valley.A @ model.plane, model.valley.b]))
+    figures.contour_panel(ax, seen, model.limits)
+    ax.set_title(title)
     if model.features == 1:
         ax.set(**figures.THETA_LABELS)
     else:
@@ -72,7 +70,7 @@ def valley_panel(ax: Axes, model: Descent, title: str) -> None:
 
 def _loss_panel(ax: Axes, model: Descent) -> None:
     figures.step_axis(ax, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", yscale="log")
-    at_zero = max(float(model.valley.b @ model.valley.b), model.valley.rules.unit)
+    at_zero = max(model.valley.at_zero, model.valley.rules.unit)
     ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()

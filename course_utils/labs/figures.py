@@ -12,7 +12,8 @@ from .. import draw, live
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
 from ..locale import _
-from .models.runs import Limits, Objective
+from .models.runs import Limits
+from .models.valley import Valley
 
 HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
 # What looks the same in every lab.
@@ -64,10 +65,10 @@ def from_above(ax: Axes, limits: Limits, **settings: Any) -> None:
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
 
 
-def contour_panel(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
-    """The contours of a loss with one lowest point."""
-    from_above(ax, limits, **settings)
-    draw.bowl_contours(ax, loss, best, count=120)
+def contour_panel(ax: Axes, valley: Valley, limits: Limits) -> None:
+    """The contours of a valley of two parameters."""
+    from_above(ax, limits)
+    draw.bowl_contours(ax, valley.loss, valley.best, count=120)
 
 
 def stage(ax: Axes, title: str, across: float, up: float) -> None:

@@ -14,7 +14,7 @@ def parabola_lab() -> live.ModelLab:
     bowl, history = figures.panels(3.9, 3.9)
     xlim, ylim = model.limits
     thetas = np.linspace(*xlim, 200)
-    bowl.plot(thetas, model.J(thetas[:, None]), color=draw.GUIDE)
+    bowl.plot(thetas, model.valley.loss(thetas[:, None]), color=draw.GUIDE)
     bowl.set(title=_("Each step goes downhill"), xlabel="θ", ylabel="J(θ)", xlim=xlim, ylim=ylim)
     figures.note(bowl, 0.5, 0.93, _("drag the ring to move the start"), draw.NOTE, ha="center")
     history.axhline(3, **figures.EXACT)
@@ -34,10 +34,8 @@ def knobs_lab() -> live.ModelLab:
     """Walk down J(a, b) = (a - 3)^2 + 3 (b - 2)^2, from a start that you can drag."""
     model = Knobs()
     valley, curve = figures.panels(3.9, 3.6)
-    title = _("Steps cross the contours squarely")
-    figures.contour_panel(
-        valley, model.J, model.best, model.limits, title=title, xlabel="a", ylabel="b"
-    )
+    figures.contour_panel(valley, model.valley, model.limits)
+    valley.set(title=_("Steps cross the contours squarely"), xlabel="a", ylabel="b")
     figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
     looks = {
         **figures.walk_looks(valley),

@@ -15,7 +15,7 @@ from ...scene.geometry import angle, line_points, unit
 from ...scene.model import Labels, Marks, Model, Moment, numbers_at
 from ...stochastic import batches, decaying
 from .runs import GRACE, Rules, Run, fate, follow, quadratic
-from .valley import Valley
+from .valley import valley_of
 
 MOST, ROWS = 500, 100
 FLOOR = 1e-4  # of the log scales
@@ -36,9 +36,8 @@ class BatchDescent(Model):
     limits = (-0.6, 6.4), (-0.6, 5.4)
 
     def prepare(self) -> None:
-        X, y = noisy_line()
-        self.valley = Valley(X, y)
-        self.shuffle = cache(partial(shuffled, np.column_stack([add_ones(X), y])))
+        rows = np.column_stack(noisy_line())
+        self.valley, self.shuffle = valley_of(rows), cache(partial(shuffled, add_ones(rows)))
         self.gap = quadratic(self.valley.A.T @ self.valley.A, self.valley.best)
         self.controls = {
             "eta": Control(0.28, 0.01, 0.5, 0.01),  # the best for three full-batch steps

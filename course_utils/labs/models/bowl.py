@@ -26,7 +26,7 @@ class Bowl(Model):
         valley = self.flat.valley
         if not np.ptp(self.flat.dots[:, 0]):
             raise ValueError(_("Every x is the same, so the loss is a gutter and not a bowl."))
-        self.depth = 1.15 * valley.rise_at_zero() or 1
+        self.depth = 1.15 * (valley.at_zero - valley.least) or 1
         rim = np.sqrt(self.depth) * valley.contour()
         self.halves = np.abs(rim).max(axis=0)
         self.rim = rim / self.halves

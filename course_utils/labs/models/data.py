@@ -32,8 +32,10 @@ def drawable(X: ArrayLike, columns: int | None = None) -> Array:
     return X
 
 
-def target(y: ArrayLike, X: Array) -> Array:
-    return _moderate("y", one_per_row("y", y, X))
+def with_target(X: ArrayLike, y: ArrayLike, columns: int | None = None) -> Array:
+    """X's rows, each with its y at the end."""
+    X = drawable(X, columns)
+    return np.column_stack([X, _moderate("y", one_per_row("y", y, X))])
 
 
 def _moderate(name: str, array: Array) -> Array:

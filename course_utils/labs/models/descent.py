@@ -13,10 +13,10 @@ from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, step_count
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
-from .data import drawable, sampled, span, stand_in, target
+from .data import sampled, span, stand_in, with_target
 from .learner import Trial
 from .runs import Run
-from .valley import Valley, on_line
+from .valley import on_line, valley_of
 
 MOST = 2000
 
@@ -31,10 +31,8 @@ class Descent(Model):
     gradient: Callable[[Array, Array, Array], Any] | None = None
 
     def prepare(self) -> None:
-        X = drawable(self.X)
-        y = target(self.y, X)
-        self.features, self.valley = X.shape[1], Valley(X, y)
-        rows = np.column_stack([X, y])
+        rows = with_target(self.X, self.y)
+        self.features, self.valley = rows.shape[1] - 1, valley_of(rows)
         self.dots = sampled(rows)
         self.ends = np.array(span(self.dots[:, 0], margin=0.02))
         self.plane = np.eye(2) if self.features == 1 else self._fitting_plane()
@@ -61,7 +59,7 @@ class Descent(Model):
         valley = self.valley
         centre, steepest = valley.best @ self.plane, valley.axes[0]
         landing = (valley.best @ steepest) * steepest @ self.plane
-        rise = valley.rise_at_zero()
+        rise = valley.at_zero - valley.least
         # How far one must go along each axis, alone, to climb as high as zero is.
         steepness = np.linalg.norm(valley.A @ self.plane, axis=0)
         climb = np.sqrt(max(rise, 0)) / np.where(steepness > 0, steepness, np.inf)

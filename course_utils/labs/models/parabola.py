@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...locale import _
-from ...regression import descent_steps
 from ...scene.controls import Control, step_count
 from ...scene.model import Marks, Model, Moment
-from .runs import Rules, by_step, fate, follow, quadratic
+from .runs import by_step
+from .valley import Valley
 
 
 class Parabola(Model):
@@ -15,7 +15,7 @@ class Parabola(Model):
     limits = (-3, 9), (0, 30)
 
     def prepare(self) -> None:
-        self.J = quadratic(np.eye(1), centre=3, floor=1)
+        self.valley = Valley(np.array([[1, 3], [0, 1]]))  # the squares of theta - 3, and of 1
         self.controls = {
             "eta": Control(0.1, 0.01, 1.1, 0.01),
             "iterations": step_count(10, 60),
@@ -23,8 +23,7 @@ class Parabola(Model):
         self.add_start([(-2, 8)], start=0)
 
     def at(self, eta: float, iterations: int, start: float) -> Moment:
-        steps = descent_steps(lambda theta: 2 * (theta - 3), [start], eta)
-        run = follow(steps, iterations, self.J, Rules(1, fate=fate([2], [start - 3], eta)))
+        run = self.valley.descend(np.array([start]), eta, iterations)
         theta = run.points[:, 0]
         path = np.column_stack([theta, run.values])
         marks: Marks = {
@@ -53,10 +52,10 @@ class Knobs(Model):
     """J(a, b) = (a - 3)^2 + 3 (b - 2)^2."""
 
     limits = (-1, 7), (-1, 5)
-    best, curvatures = np.array([3.0, 2.0]), np.array([2.0, 6.0])
 
     def prepare(self) -> None:
-        self.J = quadratic(np.diag(self.curvatures / 2), self.best)
+        # The square of a - 3, and three times that of b - 2.
+        self.valley = Valley(np.array([[1, 0, 3], [0, 1, 2], [0, 1, 2], [0, 1, 2]]))
         self.controls = {
             "eta": Control(0.1, 0.01, 0.4, 0.01),
             "iterations": step_count(10, 100),
@@ -65,9 +64,7 @@ class Knobs(Model):
 
     def at(self, eta: float, iterations: int, start_a: float, start_b: float) -> Moment:
         start = np.array([start_a, start_b])
-        steps = descent_steps(lambda knobs: self.curvatures * (knobs - self.best), start, eta)
-        ending = fate(self.curvatures, start - self.best, eta)
-        run = follow(steps, iterations, self.J, Rules(0, fate=ending))
+        run = self.valley.descend(start, eta, iterations)
         marks: Marks = {
             "path": run.path(self.limits),
             "curve": run.curve(),

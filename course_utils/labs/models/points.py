@@ -9,8 +9,8 @@ from ...locale import _
 from ...scene.controls import Handle, coordinate
 from ...scene.geometry import contour_levels, round_number, segments, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
-from .data import drawable, span, target
-from .valley import Valley, on_line
+from .data import span, with_target
+from .valley import Valley, on_line, valley_of
 
 COUNT = 8  # among a hundred points, moving one would hardly show
 TICKS, EDGE = np.array([-2, 0, 2]), 2.3  # of the valley's panel
@@ -22,13 +22,13 @@ class Points(Model):
     y: Array
 
     def prepare(self) -> None:
-        X = drawable(self.X, columns=1)
-        x, y = X[:, 0], target(self.y, X)
+        rows = with_target(self.X, self.y, columns=1)
+        x = rows[:, 0]
         if not np.ptp(x):
             raise ValueError(_("Every x is the same, so no line fits better than all the others."))
         # Rows from all along the x axis.
         ranks = np.unique(np.linspace(0, len(x) - 1, COUNT).round().astype(int))
-        self.rows, points = len(x), np.column_stack([x, y])[np.argsort(x, kind="stable")[ranks]]
+        self.rows, points = len(x), rows[np.argsort(x, kind="stable")[ranks]]
         self.limits = span(points[:, 0], margin=0.25), span(points[:, 1], margin=0.7)
         self.ends = np.array(self.limits[0])
         for number, point in enumerate(points, start=1):
@@ -37,7 +37,7 @@ class Points(Model):
             self.handles[f"point {number}"] = Handle(
                 "point", names, _("Point {number}", number=number)
             )
-        self.first = Valley(points[:, :1], points[:, 1])
+        self.first = valley_of(points)
         # The contours keep these values, so that they shrink as the valley's floor rises.
         rise = 1.5 * float(np.var(points[:, 1])) or 1
         self.levels = contour_levels(self.first.least, self.first.least + 100 * rise, count=6)
@@ -69,8 +69,7 @@ class Points(Model):
 
     def at(self, **coordinates: float) -> Moment:
         points = np.reshape([coordinates[name] for name in self.controls], (-1, 2))
-        x, y = points.T
-        valley = Valley(points[:, :1], y)
+        x, valley = points[:, 0], valley_of(points)
         intercept, slope = valley.best
         marks = self._map(valley) | {
             "errors": segments(points, on_line(valley.best, x)),

@@ -1,4 +1,4 @@
-"""The mean squared error of a table, kept in a few rows, so that its length costs nothing."""
+"""A sum of squares. A table's is kept in a few rows, so that its length costs nothing."""
 
 import numpy as np
 
@@ -14,19 +14,17 @@ def on_line(theta: Array, xs: Array) -> Array:
 
 
 class Valley:
-    """J(theta) = |A theta - b|^2 is the mean squared error of add_ones(X) @ theta."""
+    """J(theta) = |A theta - b|^2, where T is A with the column b beside it."""
 
-    def __init__(self, X: Array, y: Array) -> None:
-        self.T = triangle(np.column_stack([X, y]))
-        self.A, self.b = self.T[:, :-1], self.T[:, -1]
+    def __init__(self, T: Array, unit: float = 1) -> None:
+        self.T, self.A, self.b = T, T[:, :-1], T[:, -1]
         self.U, self.sizes, self.axes = np.linalg.svd(self.A, full_matrices=False)
         self.curvatures = 2 * self.sizes**2
         self.limit = 2 / self.curvatures[0]
         self.best = self._lowest_point()
         self.least = float(self.loss(self.best))
-        # The textbook rule suits a y whose variance is between 1 and 10. Scale it with others.
-        size = float(np.var(y) if np.ptp(y) else y[0] ** 2) or 1
-        self.rules = Rules(self.least, unit=10.0 ** np.floor(np.log10(size)))
+        self.at_zero = float(self.loss(0 * self.best))
+        self.rules = Rules(self.least, unit)
 
     def _lowest_point(self) -> Array:
         """If the floor is a line or more, the point of it that descent reaches from zero."""
@@ -40,17 +38,13 @@ class Valley:
         reachable = np.linalg.qr((Vh[real] * scales).T).Q
         return reachable @ (best @ reachable)
 
-    def rise_at_zero(self) -> float:
-        """How far the loss of theta = 0 is above the least."""
-        return float(self.loss(0 * self.best)) - self.least
-
     def contour(self) -> Array:
         """For one feature: where the loss is 1 above the least, seen from the lowest point."""
         return ring(self.A.T @ self.A)
 
     def ceiling(self, start: Array) -> float:
         """A loss that is far worse than having no fit at all."""
-        return 10 * self.loss(np.array([start, 0 * start])).max()
+        return 10 * max(float(self.loss(start)), self.at_zero)
 
     def loss(self, thetas: Array) -> Array:
         errors = thetas @ self.A.T - self.b
@@ -67,3 +61,11 @@ class Valley:
         points = start + np.cumsum(steps, axis=0) @ self.axes
         rules = self.rules._replace(fate=fate(self.curvatures, slopes, eta))
         return judge(points, self.loss(points), rules)
+
+
+def valley_of(rows: Array) -> Valley:
+    """The mean squared error of predicting the last column from the others, and an intercept."""
+    y = rows[:, -1]
+    # The textbook rule suits a y whose variance is between 1 and 10. Scale it with others.
+    size = float(np.var(y) if np.ptp(y) else y[0] ** 2) or 1
+    return Valley(triangle(rows), unit=10.0 ** np.floor(np.log10(size)))
