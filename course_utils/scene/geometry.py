@@ -1,13 +1,9 @@
 """Arrows, rings and rotations, as rows of points. A row of NaN lifts the pen."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array
-
-NOTHING = np.empty((0, 2))
 
 
 def unit(degrees: ArrayLike) -> Array:
@@ -32,16 +28,15 @@ def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) ->
     return np.array([tail, end, end + back + across, end, end + back - across])
 
 
+def strokes(paths: Array) -> Array:
+    """A stack of paths, as one."""
+    lifts = np.full_like(paths[:, :1], np.nan, dtype=float)
+    return np.hstack([paths, lifts]).reshape(-1, paths.shape[-1])
+
+
 def segments(starts: Array, ends: Array) -> Array:
     """Points for a path that joins each start to its end."""
-    gaps = np.full_like(starts, np.nan, dtype=float)
-    return np.stack([starts, ends, gaps], axis=1).reshape(-1, gaps.shape[-1])
-
-
-def strokes(paths: Iterable[Array]) -> Array:
-    """Several paths as one."""
-    parts = [part for path in paths for part in (path, np.full((1, path.shape[1]), np.nan))]
-    return np.concatenate(parts) if parts else NOTHING
+    return strokes(np.stack([starts, ends], axis=1))
 
 
 def line_points(w: Array, reach: float, through: ArrayLike = (0, 0)) -> Array:

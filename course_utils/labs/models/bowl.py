@@ -26,10 +26,15 @@ class Bowl(Model):
         valley = self.flat.valley
         if not np.ptp(self.flat.dots[:, 0]):
             raise ValueError(_("Every x is the same, so the loss is a gutter and not a bowl."))
-        self.depth = 1.15 * (valley.at_zero - valley.least) or 1
-        rim = np.sqrt(self.depth) * valley.contour()
+        depth = 1.15 * (valley.at_zero - valley.least) or 1
+        rim = np.sqrt(depth) * valley.contour()
+        # A place is measured from the lowest point, in halves of the floor's sides.
         self.halves = np.abs(rim).max(axis=0)
+        self.A = valley.A * self.halves / np.sqrt(depth)
         self.rim = rim / self.halves
+        self.rings = strokes(np.multiply.outer(RINGS, self.rim))
+        ribs = strokes(np.linspace(0, self.rim[:-1:6], 13, axis=1))
+        self.wires = self._on_the_bowl(np.vstack([self.rings, ribs]))
         self.controls = self.flat.controls | {
             "turn": Control(345, 0, 360, 1, slider=False),
             "tilt": Control(18, 0, 90, 1, slider=False),
@@ -43,43 +48,37 @@ class Bowl(Model):
         run = valley.descend(start, eta, iterations)
         flat_path = run.path(self.flat.limits)
         places = (flat_path - valley.best) / self.halves
-        rises = (run.values[: len(places)] - valley.least) / self.depth
-        path, shadow = _lifted(places, BOTTOM + (RIM - BOTTOM) * rises), _lifted(places, FLOOR)
+        path, shadow = self._on_the_bowl(places), _lifted(places, FLOOR)
         eye = camera(turn, tilt)
-        screen = eye[:2].T
         near, far = self._wires(eye[2])
         names = np.array([[0, -1.2, FLOOR], [-1.2, 0, FLOOR]])
         names[:, :2] *= -np.sign(eye[2, [1, 0]] + 1e-9)[:, None]  # on the floor's nearer edges
-        marks: Marks = {
-            "floor": _lifted(SQUARE, FLOOR) @ screen,
-            "contours": strokes(_lifted(share * self.rim, FLOOR) for share in RINGS) @ screen,
-            "shadow": shadow @ screen,
-            "drops": segments(path[[0, -1]], shadow[[0, -1]]) @ screen,
-            "far wires": far @ screen,
-            "rim": _lifted(self.rim, RIM) @ screen,
-            "climb": path @ screen,
-            "near wires": near @ screen,
-            "names": Labels(names @ screen, ["θ₀", "θ₁"]),
-            "path": flat_path,
-            "start": start,
+        scene = {
+            "floor": _lifted(SQUARE, FLOOR),
+            "contours": _lifted(self.rings, FLOOR),
+            "shadow": shadow,
+            "drops": segments(path[[0, -1]], shadow[[0, -1]]),
+            "far wires": far,
+            "rim": self._on_the_bowl(self.rim),
+            "climb": path,
+            "near wires": near,
         }
+        screen = eye[:2].T
+        marks: Marks = {name: points @ screen for name, points in scene.items()}
+        marks |= {"names": Labels(names @ screen, ["θ₀", "θ₁"]), "path": flat_path, "start": start}
         return Moment(marks, self.flat.reading(run))
+
+    def _on_the_bowl(self, places: Array) -> Array:
+        rises = np.sum((places @ self.A.T) ** 2, axis=1)  # 1 at the rim
+        return _lifted(places, BOTTOM + (RIM - BOTTOM) * rises)
 
     def _wires(self, eye: Array) -> tuple[Array, Array]:
         """The bowl's rings and ribs: those whose outside faces the eye, and the rest."""
-        shares = np.linspace(0, 1, 13)
-        rings = [_lifted(share * self.rim, _height(share)) for share in RINGS]
-        ribs = [_lifted(np.outer(shares, end), _height(shares)) for end in self.rim[:-1:6]]
-        wires = strokes(rings + ribs)
-        A = self.flat.valley.A * self.halves
-        slopes = 2 * (RIM - BOTTOM) / self.depth * wires[:, :2] @ (A.T @ A)
+        wires = self.wires
+        slopes = 2 * (RIM - BOTTOM) * wires[:, :2] @ self.A.T @ self.A
         faces = slopes @ eye[:2] > eye[2]
         touches = faces | np.roll(faces, 1) | np.roll(faces, -1)  # so that no gap is left
         return np.where(touches[:, None], wires, np.nan), np.where(faces[:, None], np.nan, wires)
-
-
-def _height(share: Array | float) -> Array | float:
-    return BOTTOM + (RIM - BOTTOM) * share**2
 
 
 def _lifted(places: Array, heights: Array | float) -> Array:

@@ -29,11 +29,11 @@ class Covariance(Model):
         C = X.T @ X / len(X)
         together = X[:, 0] * X[:, 1] > 0
         radii = 0.92 * np.sqrt(np.abs(C.ravel())) / WIDEST
-        discs = [cell + radius * CIRCLE for cell, radius in zip(CELLS, radii, strict=True)]
+        discs = CELLS[:, None] + np.multiply.outer(radii, CIRCLE)
         marks: Marks = {
             "together": X[together],
             "opposed": X[~together],
-            "variances": strokes([discs[0], discs[3]]),
+            "variances": strokes(discs[[0, 3]]),
             "positive" if correlation > 0 else "negative": strokes(discs[1:3]),
             "entries": numbers_at(CELLS, C.flat, "z.2f"),
         }

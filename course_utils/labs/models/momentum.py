@@ -23,9 +23,9 @@ class Momentum(Model):
     limits = (-10, 4), (-4.5, 4.5)
 
     def prepare(self) -> None:
-        self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
-        places = [(0, np.sqrt(2 * level)) for level in LEVELS[1:]]
-        self.values = numbers_at(places, LEVELS[1:], "g")
+        radii = np.sqrt(2 * LEVELS)
+        self.rings = strokes(np.multiply.outer(radii, CIRCLE))
+        self.values = numbers_at(np.outer(radii[1:], [0, 1]), LEVELS[1:], "g")
         self.controls = {
             "eta": Control(1.8, 0.05, 4, 0.05),
             "iterations": step_count(MOST, MOST),

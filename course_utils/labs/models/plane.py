@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from ..._arrays import Array
 from ...locale import _
 from ...pca import demean
 from ...scene.controls import Control, Handle
-from ...scene.geometry import SQUARE, camera, segments, strokes
+from ...scene.geometry import SQUARE, camera, segments
 from ...scene.model import Labels, Marks, Model, Moment
 
 SIDES = np.array([3.9, 2.6])  # half the plane's length and width, as it is drawn
@@ -17,12 +18,12 @@ class Plane(Model):
     def prepare(self) -> None:
         X = np.random.RandomState(4).normal(size=(60, 3)) * [1.5, 1, 0.4] @ camera(30, 40)
         self.X = demean(X)
-        self.C = self.X.T @ self.X / len(X)
-        self.axes = np.linalg.eigh(self.C).eigenvectors.T[::-1]
-        self.axes *= np.sign(self.axes[:, :1])
-        self.W, self.normal = self.axes[:2], self.axes[2]
+        axes = np.linalg.svd(self.X).Vh
+        axes *= np.sign(axes[:, :1])
+        self.W, self.normal = axes[:2], axes[2]
         self.scores = self.X @ self.W.T
-        self.best_share = np.var(self.scores, axis=0).sum() / self.C.trace()
+        self.total = _variance(self.X)
+        self.best_share = _variance(self.scores) / self.total
         self.controls = {
             "flatten": Control(0, 0, 1, 0.02),
             "turn": Control(195, 0, 360, 1, slider=False),
@@ -33,30 +34,32 @@ class Plane(Model):
     def at(self, flatten: float, turn: float, tilt: float) -> Moment:
         eye = camera(turn, tilt)
         screen, facing = eye[:2].T, float(self.normal @ eye[2])
-        shadows = self.scores @ self.W
-        points = self.X + flatten * (shadows - self.X)
-        in_front = self.X @ self.normal * facing >= 0
-        tips = 3.7 * np.eye(3)
+        shadows = self.scores @ self.W @ screen
+        points = (1 - flatten) * self.X @ screen + flatten * shadows
+        tips, arms = 3.7 * screen, np.diag(SIDES) @ self.W @ screen
         marks: Marks = {
-            "axes": segments(0 * tips, tips) @ screen,
-            "names": Labels(1.08 * tips @ screen, ["x₁", "x₂", "x₃"]),
-            "far drops": segments(points[~in_front], shadows[~in_front]) @ screen,
-            "far points": points[~in_front] @ screen,
-            "plane": SIDES * SQUARE @ self.W @ screen,
-            "components": strokes(np.outer([-1, 1], w) for w in SIDES[:, None] * self.W) @ screen,
-            "shadows": shadows @ screen,
-            "near drops": segments(points[in_front], shadows[in_front]) @ screen,
-            "near points": points[in_front] @ screen,
+            "axes": segments(0 * tips, tips),
+            "names": Labels(1.08 * tips, ["x₁", "x₂", "x₃"]),
+            "plane": SQUARE @ arms,
+            "components": segments(-arms, arms),
+            "shadows": shadows,
         }
-        seen = np.var(points @ screen, axis=0).sum() / self.C.trace()
+        in_front = self.X @ self.normal * facing >= 0
+        for side, rows in [("near", in_front), ("far", ~in_front)]:
+            marks[f"{side} points"] = points[rows]
+            marks[f"{side} drops"] = segments(points[rows], shadows[rows])
         away = np.degrees(np.arccos(min(abs(facing), 1)))
         return Moment(
             marks,
             _(
                 "Seen from here, the cloud shows {seen:.1%} of its variance. The best plane keeps "
                 "{best:.1%}, and you are {away:.0f}° from facing it.",
-                seen=seen,
+                seen=_variance(points) / self.total,
                 best=self.best_share,
                 away=away,
             ),
         )
+
+
+def _variance(points: Array) -> float:
+    return points.var(axis=0).sum()

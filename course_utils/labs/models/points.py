@@ -51,10 +51,10 @@ class Points(Model):
         spacing = self.spacing * 2 ** np.ceil(np.log2(max(away / TICKS[-1], 1)))
         bottom, began = (np.array([valley.best, self.first.best]) - self.centre) / spacing
         levels, shape = self.levels[self.levels > valley.least], valley.contour() / spacing
-        rings = [bottom + np.sqrt(level - valley.least) * shape for level in levels]
+        rings = bottom + np.multiply.outer(np.sqrt(levels - valley.least), shape)
         # Each value stands where its contour is nearest to the lowest point.
         nearest = np.argmin(np.hypot(*shape[: len(shape) // 2].T))
-        places = np.reshape([contour[nearest] for contour in rings], (-1, 2))
+        places = rings[:, nearest]
         seen = np.abs(places).max(axis=1) < EDGE
         intercepts, slopes = (self.centre + np.outer(TICKS, spacing)).T
         margin = np.full(len(TICKS), -EDGE)
