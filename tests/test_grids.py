@@ -345,7 +345,7 @@ class TestBatchAscent:
 
     @pytest.mark.parametrize("size", SIZES)
     def test_beside_the_whole_batch(self, size):
-        model = BatchAscent()
+        model = BatchAscent(cloud())
         pairs, (counts,) = thinned(grid(model, "eta", "decay"), 13), notches(model, "iterations")
         runs = (self.gaps(rows, *np.transpose(pairs)) for rows in (size, 100))
         for (eta, decay), gaps, rival in zip(pairs, *runs, strict=True):

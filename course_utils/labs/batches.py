@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 
 from .. import draw, live
+from ..datasets import cloud
 from ..locale import _
 from . import figures
 from .models.batches import FLOOR, BatchAscent, BatchDescent
@@ -31,12 +32,12 @@ def batch_descent_lab() -> live.ModelLab:
 
 def batch_ascent_lab() -> live.ModelLab:
     """Lesson 03's ascent, a few rows at a time: Oja's rule."""
-    model = BatchAscent()
+    model = BatchAscent(cloud())
     plane, turning, curve = figures.panels(3.1, 3.1, 3.1)
     draw.plane(plane, model.reach, title=_("The latest batch pulls w"))
-    draw.dots(plane, model.X, ms=3)
-    draw.line(plane, model.best, **figures.EXACT)
-    best = draw.angle(model.best)
+    draw.dots(plane, model.dots, ms=3)
+    draw.line(plane, model.spread, **figures.EXACT)
+    best = draw.angle(model.spread)
     _rows_axis(turning, title=_("w wobbles about the best"), ylabel=_("angle of w (degrees)"))
     turning.set_ylim(best - 92, best + 92)
     turning.axhline(best, **figures.EXACT)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from .._arrays import Array
 from ..locale import _
-from .geometry import round_number
+from .geometry import bearing, round_number
 
 Settings = dict[str, float]
 
@@ -71,7 +71,7 @@ class Control:
     def _notch(self, n: int) -> float:
         if self.log:
             return self.within(float(f"{self.low * 10 ** (n * self.step):g}"))
-        return self.within(_tidy(_tidy(self.low) + _tidy(n * self.step)))
+        return self.within(tidy(tidy(self.low) + tidy(n * self.step)))
 
     def cleaned(self, value: float) -> float:
         """A browser's slider gives -2.8e-14 for 0. This is the notch that it means, if any."""
@@ -86,7 +86,7 @@ class Control:
 
     def snapped(self, value: float) -> float:
         """The nearest whole number of steps that is allowed."""
-        return self.within(_tidy(round(value / self.step) * self.step))
+        return self.within(tidy(round(value / self.step) * self.step))
 
     def typed(self, text: str) -> float | None:
         """The number that was typed, if it is one. A comma is a decimal mark, except in a count."""
@@ -109,7 +109,7 @@ class Control:
         )
 
 
-def _tidy(value: float) -> float:
+def tidy(value: float) -> float:
     """0.3, for 0.30000000000000004."""
     return float(f"{value:.12g}")
 
@@ -160,7 +160,7 @@ class Handle:
     ) -> Settings:
         """The settings that take it from one point to another. A view's points are in degrees."""
         if self.kind == "bearing":
-            wanted = [math.degrees(math.atan2(to[1], to[0])) % 360, math.hypot(*to)]
+            wanted = [float(bearing(to)) % 360, math.hypot(*to)]
         else:
             moves = zip(self.settings, to - at, strict=False)
             wanted = [now[name] + move for name, move in moves]

@@ -15,9 +15,19 @@ CIRCLE = unit(np.arange(0, 361, 5))
 SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
-def angle(w: Array) -> float:
+def bearing(points: Array) -> Array:
+    """The angle of each point from the first axis, in degrees."""
+    return np.degrees(np.arctan2(points[..., 1], points[..., 0]))
+
+
+def swing(degrees: Array | float, points: Array) -> Array:
+    """How far the line at this angle must turn to meet each point: a right angle at most."""
+    return (bearing(points) - degrees + 90) % 180 - 90
+
+
+def angle(w: ArrayLike) -> float:
     """The angle of the line along w, from 0 up to 180 degrees: w and -w give the same line."""
-    return round(float(np.degrees(np.arctan2(w[1], w[0]))), 6) % 180
+    return round(float(bearing(np.asarray(w))), 6) % 180
 
 
 def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) -> Array:

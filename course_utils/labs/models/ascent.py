@@ -11,10 +11,10 @@ from ..._arrays import Array, largest_positive
 from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
-from ...scene.controls import Control, log_control, step_count
+from ...scene.controls import Control, log_control, step_count, tidy
 from ...scene.geometry import angle, arrow_points, line_points, unit
 from ...scene.model import Marks, Model, Moment
-from .data import about_its_mean, drawable, reach, sampled, stand_in, triangle
+from .data import about_its_mean, covariances, drawable, reach, sampled, stand_in, triangle
 from .learner import Trial
 from .runs import Rules, Run, follow, quadratic
 
@@ -90,7 +90,7 @@ class Ascent(Model):
         self.dots = sampled(X) @ self.plane
         self.reach = reach(self.dots) or np.sqrt(self.climb.total)
         self.short = stand_in(X, T)
-        etas = [float(f"{eta / self.climb.rules.unit:g}") for eta in (1e-4, 1e-6, 1)]
+        etas = [tidy(eta / self.climb.rules.unit) for eta in (1e-4, 1e-6, 1)]
         self.controls = {
             "eta": log_control(*etas),
             "iterations": step_count(15, MOST),
@@ -139,6 +139,6 @@ class Noise(Model):
 
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter
-        climb = Climb(X.T @ X / len(X))
+        climb = Climb(covariances(X))
         _run, marks, reading = climb.show(eta, iterations, start_angle, self.reach)
         return Moment(marks | {"cloud": X}, reading)

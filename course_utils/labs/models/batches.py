@@ -1,20 +1,22 @@
 """Lesson 07: descent and ascent on mini-batches, against the whole batch, by rows read."""
 
 import itertools
+from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
 
 from ..._arrays import Array
-from ...datasets import cloud, noisy_line
+from ...datasets import noisy_line
 from ...locale import _
-from ...pca import ascent_steps, demean
+from ...pca import ascent_steps
 from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, log_control, rung_control, step_count
-from ...scene.geometry import angle, line_points, unit
+from ...scene.geometry import angle, line_points, swing, unit
 from ...scene.model import Labels, Marks, Model, Moment, numbers_at
 from ...stochastic import batches, decaying
-from .runs import GRACE, Rules, Run, fate, follow, quadratic
+from .cloud import CloudModel
+from .runs import GRACE, Rules, Run, by_step, fate, follow, quadratic
 from .valley import valley_of
 
 MOST, ROWS = 500, 100
@@ -56,10 +58,8 @@ class BatchDescent(Model):
         start_1: float,
     ) -> Moment:
         start, read = np.array([start_0, start_1]), iterations * batch_size
-        run = self._run(start, eta, decay, batch_size, iterations)
-        rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
-        marks: Marks = {
-            **_race(run, rival, batch_size, read),
+        run, rival, marks = _race(partial(self._run, start, eta, decay), batch_size, iterations)
+        marks |= {
             "path": run.path(self.limits),
             "whole path": rival.path(self.limits),
             "now": run.end,
@@ -92,15 +92,14 @@ class BatchDescent(Model):
         return follow(steps, n, self.gap, rules)
 
 
-class BatchAscent(Model):
-    reach = 70
+class BatchAscent(CloudModel):
+    """X has ROWS rows."""
 
     def prepare(self) -> None:
-        self.X = demean(cloud())
-        C = self.X.T @ self.X / ROWS
-        variances, axes = np.linalg.eigh(C)
-        self.best, self.shuffle = axes[:, -1], cache(partial(shuffled, self.X))
-        self.gap = quadratic(variances[-1] * np.eye(2) - C)
+        super().prepare()
+        self.reach = 70
+        self.shuffle = cache(partial(shuffled, self.dots))
+        self.gap = quadratic(self.largest * np.eye(2) - self.C)
         self.controls = {
             "eta": log_control(1e-2, 1e-6, 1e-2),
             "iterations": step_count(10, MOST),
@@ -112,19 +111,18 @@ class BatchAscent(Model):
         self, eta: float, iterations: int, batch_size: int, decay: float, start_angle: float
     ) -> Moment:
         start, read = unit(start_angle), iterations * batch_size
-        run = self._run(start, eta, decay, batch_size, iterations)
-        rival = run if batch_size == ROWS else self._run(start, eta, decay, ROWS, read // ROWS)
-        marks: Marks = {
-            **_race(run, rival, batch_size, read),
+        run, rival, marks = _race(partial(self._run, start, eta, decay), batch_size, iterations)
+        best = angle(self.spread)
+        marks |= {
             "line": line_points(run.end, self.reach),
             "whole line": line_points(rival.end, self.reach),
-            "turning": self._angles(run, batch_size, read),
-            "whole turning": self._angles(rival, ROWS, read),
-            "turning ticks": _ticks(read, angle(self.best) - 105),
+            "turning": _by_rows_read(best + swing(best, run.points), batch_size, read),
+            "whole turning": _by_rows_read(best + swing(best, rival.points), ROWS, read),
+            "turning ticks": _ticks(read, best - 105),
             "start": 0.88 * self.reach * start,
         }
         if run.steps:
-            marks["batch"] = self.X[self.shuffle(batch_size)[0][run.steps - 1]]
+            marks["batch"] = self.dots[self.shuffle(batch_size)[0][run.steps - 1]]
         return Moment(
             marks,
             _(
@@ -142,12 +140,6 @@ class BatchAscent(Model):
         steps = ascent_steps(lambda w: next(upcoming).dot(w), start, decaying(eta, decay))
         return follow(steps, n, self.gap, _rules(size))
 
-    def _angles(self, run: Run, size: int, read: int) -> Array:
-        """The angle of the line along w, within a right angle of the best."""
-        best = angle(self.best)
-        degrees = np.degrees(np.arctan2(run.points[:, 1], run.points[:, 0]))
-        return _by_rows_read((degrees - best + 90) % 180 + best - 90, size, read)
-
 
 def _rules(size: int) -> Rules:
     """Only the whole batch can converge: a small one pauses by luck."""
@@ -156,17 +148,24 @@ def _rules(size: int) -> Rules:
 
 def _by_rows_read(heights: Array, size: int, read: int) -> Array:
     """Each step's height, against its share of all the rows read: a run always fills its axis."""
-    return np.column_stack([np.arange(len(heights)) * size / max(read, 1), heights])
+    return by_step(heights) * [size / max(read, 1), 1]
 
 
-def _race(run: Run, rival: Run, size: int, read: int) -> Marks:
+def _race(run_on: Callable[[int, int], Run], size: int, n: int) -> tuple[Run, Run, Marks]:
+    """`run_on(size, n)`, its rival that reads as many rows in whole batches, and their gaps."""
+    run, read = run_on(size, n), size * n
+    rival = run if size == ROWS else run_on(ROWS, read // ROWS)
     gaps = np.maximum(run.values, FLOOR)
-    return {
-        "gaps": _by_rows_read(gaps, size, read),
-        "trend": _by_rows_read(gaps if size == ROWS else _trend(gaps), size, read),
-        "whole gaps": _by_rows_read(np.maximum(rival.values, FLOOR), ROWS, read),
-        "ticks": _ticks(read, FLOOR / 7),
-    }
+    return (
+        run,
+        rival,
+        {
+            "gaps": _by_rows_read(gaps, size, read),
+            "trend": _by_rows_read(gaps if size == ROWS else _trend(gaps), size, read),
+            "whole gaps": _by_rows_read(np.maximum(rival.values, FLOOR), ROWS, read),
+            "ticks": _ticks(read, FLOOR / 7),
+        },
+    )
 
 
 def _trend(gaps: Array) -> Array:

@@ -7,6 +7,7 @@ from ...pca import demean
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
+from .data import covariances
 
 CELLS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])  # the centres of C's entries, row by row
 WIDEST = 2  # the largest standard deviation
@@ -26,7 +27,7 @@ class Covariance(Model):
     def at(self, correlation: float, spread_x1: float, spread_x2: float) -> Moment:
         mix = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]])
         X = self.round_cloud @ mix * [spread_x1, spread_x2]
-        C = X.T @ X / len(X)
+        C = covariances(X)
         together = X[:, 0] * X[:, 1] > 0
         radii = 0.92 * np.sqrt(np.abs(C.ravel())) / WIDEST
         discs = CELLS[:, None] + np.multiply.outer(radii, CIRCLE)

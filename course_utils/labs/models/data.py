@@ -54,6 +54,11 @@ def about_its_mean(X: Array) -> Array:
     return demean(offsets)
 
 
+def covariances(X: Array) -> Array:
+    """Of a demeaned X."""
+    return X.T @ X / len(X)
+
+
 def sampled(rows: Array) -> Array:
     """At most MOST_DOTS of the rows, always the same ones."""
     if len(rows) <= MOST_DOTS:

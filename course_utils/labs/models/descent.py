@@ -10,7 +10,7 @@ import numpy as np
 from ..._arrays import Array
 from ...locale import _
 from ...regression import add_ones, descent_steps
-from ...scene.controls import Control, step_count
+from ...scene.controls import Control, step_count, tidy
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import sampled, span, stand_in, with_target
@@ -76,8 +76,7 @@ class Descent(Model):
         """From a crawl to a little past the edge."""
         step = round_number(self.valley.limit / 100)
         notches = 10 * np.ceil(1.05 * self.valley.limit / (10 * step))
-        opening, low, high = (float(f"{n * step:g}") for n in (20, 2, max(notches, 100)))
-        return Control(opening, low, high, step)
+        return Control(tidy(20 * step), tidy(2 * step), tidy(max(notches, 100) * step), step)
 
     def _marks(self, run: Run) -> Marks:
         """Its "fit" is the line; or, for several features, each prediction and its y."""

@@ -6,7 +6,7 @@ from ..._arrays import Array
 from ...locale import _
 from ...scene.controls import Control, Handle
 from ...scene.geometry import angle as line_angle
-from ...scene.geometry import arrow_points, unit
+from ...scene.geometry import arrow_points, swing, unit
 from ...scene.model import Labels, Marks, Moment
 from .cloud import CloudModel
 from .data import written
@@ -17,7 +17,6 @@ LONGEST = 1.5  # Cw is drawn shrunk, so that this is its greatest length
 class Eigenvector(CloudModel):
     def prepare(self) -> None:
         super().prepare()
-        self.largest = float(self.spread @ self.C @ self.spread)
         self.controls = {"angle": Control(100, 0, 360, 1)}
         self.lined_up = [
             round(line_angle(self.spread) % 90 + turn, 4) for turn in range(0, 360, 90)
@@ -27,9 +26,7 @@ class Eigenvector(CloudModel):
 
     def turn(self, degrees: Array | float) -> Array:
         """The angle from w to Cw, anticlockwise."""
-        w = unit(degrees)
-        (w1, w2), (v1, v2) = w.T, (w @ self.C).T
-        return np.degrees(np.arctan2(w1 * v2 - w2 * v1, w1 * v1 + w2 * v2))
+        return swing(degrees, unit(degrees) @ self.C)
 
     def at(self, angle: float) -> Moment:
         # A whole degree can miss the minor axis by so much that Cw points well away.

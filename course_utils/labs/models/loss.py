@@ -11,7 +11,7 @@ from ..._arrays import Array, floats
 from ...guarded import FAILURES, Endless, Guarded, NotAttempted, call, held_back
 from ...locale import _
 from ...regression import descent_steps
-from ...scene.controls import Control, log_control, step_count
+from ...scene.controls import Control, log_control, step_count, tidy
 from ...scene.geometry import round_number
 from ...scene.model import Marks, Model, Moment
 from .data import span, written
@@ -65,7 +65,7 @@ class Loss(Model):
         except Endless:
             raise ValueError(ENDLESS) from None
         self.controls = {
-            "eta": log_control(eta, float(f"{eta / 100:g}"), float(f"{eta * 100:g}"), 0.05),
+            "eta": log_control(eta, tidy(eta / 100), tidy(eta * 100), 0.05),
             "iterations": step_count(OPENING, MOST),
             "momentum": Control(0, 0, 0.99, 0.01),
         }
@@ -85,7 +85,7 @@ class Loss(Model):
         self.grid = np.stack(
             np.meshgrid(*[np.linspace(low, high, GRID) for low, high in self.limits])
         )
-        self.points = np.dstack(list(self.grid)).reshape(-1, 2)
+        self.points = self.grid.reshape(2, -1).T
         self.heights = land.heights(self.points).reshape(GRID, GRID)
         known = self.heights[np.isfinite(self.heights)]
         if len(np.unique(known)) < 2:

@@ -8,13 +8,11 @@ from ...scene.geometry import arrow_points, line_points, segments, unit
 from ...scene.model import Labels, Marks, Moment
 from .cloud import CloudModel
 from .data import written
-from .runs import quadratic
 
 
 class Projection(CloudModel):
     def prepare(self) -> None:
         super().prepare()
-        self.f = quadratic(self.C)
         self.controls = {"angle": Control(100, 0, 360, 1)}
         self.handles = {"tip": Handle("bearing", ["angle"], _("The tip of w"))}
 
