@@ -19,10 +19,10 @@ def batch_descent_lab() -> live.ModelLab:
     figures.contour_panel(valley, model.valley, model.limits)
     valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
     looks = {
-        "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),
+        "path": live.layer(valley, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),
         "best": live.layer(valley, draw.BEST, ms=4),
-        "now": live.layer(valley, draw.ANSWER, ms=7),
+        "now": live.layer(valley, ms=7),
         "start": live.handle(valley, draw.BEST),
     }
     looks |= _race_panel(curve, _("loss above the least"), highest=1e4)
@@ -44,12 +44,12 @@ def batch_ascent_lab() -> live.ModelLab:
     figures.key(turning, 1, 0.14, RUNNERS)
     looks = {
         "whole line": live.layer(plane, draw.OTHER, lw=1.3),
-        "line": live.layer(plane, draw.ANSWER, lw=2),
+        "line": live.layer(plane, lw=2),
         "batch": live.layer(plane, draw.GRADIENT, ms=6),
         "start": live.handle(plane, draw.BEST),
-        "turning": live.layer(turning, draw.ANSWER, lw=0.9),
+        "turning": live.layer(turning, lw=0.9),
         "whole turning": live.layer(turning, draw.OTHER, lw=1.3, ms=4.5),
-        "turning ticks": live.label(turning, draw.BEST),
+        "turning ticks": live.label(turning),
     }
     looks |= _race_panel(curve, _("variance short of the most"), highest=5e3)
     return live.ModelLab(model, ALT, looks)
@@ -66,8 +66,8 @@ def _race_panel(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
     ax.set_ylim(FLOOR / 2, highest)
     ax.minorticks_off()
     return {
-        "gaps": live.layer(ax, draw.ANSWER, lw=0.6, alpha=0.3),
-        "trend": live.layer(ax, draw.ANSWER, lw=2),
+        "gaps": live.layer(ax, lw=0.6, alpha=0.3),
+        "trend": live.layer(ax, lw=2),
         "whole gaps": live.layer(ax, draw.OTHER, lw=1.3, ms=4.5),
-        "ticks": live.label(ax, draw.BEST),
+        "ticks": live.label(ax),
     }

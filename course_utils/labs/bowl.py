@@ -18,13 +18,13 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
     looks = {
         "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),
         "contours": live.layer(scene, draw.GUIDE, lw=0.7),
-        "shadow": live.layer(scene, draw.ANSWER, lw=1.2, alpha=0.5),
+        "shadow": live.layer(scene, lw=1.2, alpha=0.5),
         "drops": live.layer(scene, draw.NOTE, lw=0.7, dashed=True),
         "far wires": live.layer(scene, draw.DATA, lw=0.6, alpha=0.45),
         "rim": live.layer(scene, draw.DATA, lw=1.2, fill=0.1),
-        "climb": live.layer(scene, draw.ANSWER, lw=1.6, ms=4),
+        "climb": live.layer(scene, lw=1.6, ms=4),
         "near wires": live.layer(scene, draw.DATA, lw=0.9),
-        "names": live.label(scene, draw.BEST, size=10),
+        "names": live.label(scene, size=10),
         "view": live.handle(scene),
         **figures.walk_looks(valley),
     }

@@ -23,7 +23,7 @@ def covariance_lab() -> live.ModelLab:
         "variances": live.layer(matrix, draw.GUIDE, fill=0.5),
         "positive": live.layer(matrix, draw.DATA, fill=0.6),
         "negative": live.layer(matrix, draw.OTHER, fill=0.6),
-        "entries": live.label(matrix, draw.BEST, size=13),
+        "entries": live.label(matrix, size=13),
     }
     alt = _("A cloud, and its covariance matrix with a disc for the size of each entry.")
     return live.ModelLab(Covariance(), alt, looks)

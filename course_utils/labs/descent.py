@@ -38,14 +38,14 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
     if model.features == 1:
         draw.dots(fit, model.dots)
         fit.set(title=_("The line finds the data"), xlabel=x_name, ylabel=y_name, xlim=model.ends)
-        ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
+        ours, yours = live.layer(fit, lw=2), live.layer(fit, draw.YOURS, lw=4)
     else:
         draw.path(fit, np.repeat(ylim, 2), **figures.EXACT)
         fit.set(
             title=_("Perfect predictions lie on the line"), xlabel=_("prediction"), ylabel=y_name
         )
         fit.set_xlim(ylim)
-        ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)
+        ours, yours = live.layer(fit, ms=3), live.layer(fit, draw.YOURS, ms=5)
     fit.set_ylim(ylim)
     valley_panel(valley, model, _("θ walks down the valley"))
     _loss_panel(curve, model)
@@ -54,7 +54,7 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
         "fit": ours,
         **figures.walk_looks(valley),
         "your curve": live.layer(curve, draw.YOURS, lw=3.5),
-        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
+        "curve": live.layer(curve, lw=1.5),
     }
 
 

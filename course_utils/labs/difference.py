@@ -30,7 +30,7 @@ def difference_lab() -> live.ModelLab:
         "chord": live.layer(chord, draw.GRADIENT, lw=1.5),
         "probes": live.layer(chord, draw.GRADIENT, ms=7),
         "slope": live.label(chord, draw.GRADIENT, anchor="start"),
-        "of f": live.layer(error, draw.ANSWER, ms=9),
+        "of f": live.layer(error, ms=9),
         "of the cubic": live.layer(error, draw.OTHER, ms=9),
     }
     alt = _(

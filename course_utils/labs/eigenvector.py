@@ -28,12 +28,12 @@ def eigenvector_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     curve.set(xlim=(-8, 368), xticks=range(0, 361, 90))
     looks = {
         "along Cw": live.layer(plane, draw.GRADIENT, lw=0.8, dashed=True),
-        "w": live.layer(plane, draw.ANSWER, lw=3),
+        "w": live.layer(plane, lw=3),
         "Cw": live.layer(plane, draw.GRADIENT, lw=2),
         "tip": live.handle(plane),
         "name of w": live.label(plane, draw.ANSWER, size=11),
         "name of Cw": live.label(plane, draw.GRADIENT, size=11),
-        "now": live.layer(curve, draw.ANSWER, ms=9),
+        "now": live.layer(curve, ms=9),
     }
     alt = _("The arrows w and Cw, and the angle between them for every direction of w.")
     return live.ModelLab(model, alt, looks)

@@ -26,8 +26,8 @@ def walk_looks(ax: Axes) -> dict[str, live.Look]:
     """The steps from a start that can be dragged. A model need not give all of these marks."""
     return {
         "your path": live.layer(ax, draw.YOURS, lw=3, ms=7),
-        "path": live.layer(ax, draw.ANSWER, lw=1.3, ms=3.5),
-        "now": live.layer(ax, draw.ANSWER, ms=7),
+        "path": live.layer(ax, lw=1.3, ms=3.5),
+        "now": live.layer(ax, ms=7),
         "start": live.handle(ax),
     }
 

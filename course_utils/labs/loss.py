@@ -43,8 +43,8 @@ def loss_lab(
     figures.note(curve, 0.02, 0.04, _("the lowest in the picture"), draw.BEST)
     looks = {
         **figures.walk_looks(valley),
-        "path": live.layer(valley, draw.ANSWER, lw=1.2, ms=3),
-        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
+        "path": live.layer(valley, lw=1.2, ms=3),
+        "curve": live.layer(curve, lw=1.5),
     }
     alt = _("The path of descent over the contours of the loss, and the loss at each step.")
     return live.ModelLab(model, alt, looks)

@@ -20,10 +20,10 @@ def momentum_lab() -> live.ModelLab:
     looks = {
         "contours": live.layer(valley, draw.GUIDE, lw=0.7),
         "values": live.label(valley, draw.NOTE, size=8),
-        "plain path": live.layer(valley, draw.ANSWER, lw=1.1, ms=3.5),
+        "plain path": live.layer(valley, lw=1.1, ms=3.5),
         "heavy path": live.layer(valley, draw.OTHER, lw=0.9, ms=5),
         "start": live.handle(valley, draw.BEST),
-        "plain curve": live.layer(curve, draw.ANSWER, lw=1.5),
+        "plain curve": live.layer(curve, lw=1.5),
         "heavy curve": live.layer(curve, draw.OTHER, lw=0.9),
     }
     alt = _("Plain descent and descent with momentum in a narrow valley, and the loss of each.")

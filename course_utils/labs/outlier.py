@@ -20,13 +20,13 @@ def outlier_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
         draw.line(ax, model.reach * model.spread, **figures.EXACT)
     draw.path(wide, model.reach * SQUARE, draw.NOTE, lw=0.6)
     looks = {
-        "line": live.layer(wide, draw.ANSWER, lw=1.5),
+        "line": live.layer(wide, lw=1.5),
         "outlier": live.handle(wide, draw.OTHER),
-        "close line": live.layer(close, draw.ANSWER, lw=2),
+        "close line": live.layer(close, lw=2),
         "close outlier": live.layer(close, draw.OTHER, ms=7),
         # These stand still, but must lie on top of the line, which can cross them.
         "with": live.label(close, draw.ANSWER, anchor="end"),
-        "without": live.label(close, draw.BEST, anchor="end"),
+        "without": live.label(close, anchor="end"),
     }
     alt = _("A cloud and one outlier, from afar and close up, with the first component.")
     return live.ModelLab(model, alt, looks)

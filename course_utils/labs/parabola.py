@@ -24,8 +24,8 @@ def parabola_lab() -> live.ModelLab:
     figures.note(history, 1, 0.55, _("the bottom, θ = 3"), draw.BEST)
     looks = {
         **figures.walk_looks(bowl),
-        "now": live.layer(bowl, draw.ANSWER, ms=8),
-        "history": live.layer(history, draw.ANSWER, lw=1.3, ms=3),
+        "now": live.layer(bowl, ms=8),
+        "history": live.layer(history, lw=1.3, ms=3),
     }
     return live.ModelLab(model, _("Steps down a parabola, and theta at each step."), looks)
 
@@ -39,7 +39,7 @@ def knobs_lab() -> live.ModelLab:
     figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
     looks = {
         **figures.walk_looks(valley),
-        "curve": live.layer(curve, draw.ANSWER, lw=1.3, ms=3),
+        "curve": live.layer(curve, lw=1.3, ms=3),
     }
     alt = _("Steps over the contours of a bowl with two parameters, and the loss at each step.")
     return live.ModelLab(model, alt, looks)

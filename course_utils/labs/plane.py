@@ -19,12 +19,12 @@ def plane_lab() -> live.ModelLab:
         "axes": live.layer(scene, draw.GUIDE, lw=0.8),
         "far drops": live.layer(scene, draw.GUIDE, lw=0.6, alpha=0.7),
         "far points": live.layer(scene, draw.DATA, ms=4.5, alpha=0.6),
-        "plane": live.layer(scene, draw.ANSWER, lw=0.8, fill=0.1),
-        "components": live.layer(scene, draw.ANSWER, lw=0.6, alpha=0.5),
-        "shadows": live.layer(scene, draw.ANSWER, ms=3),
+        "plane": live.layer(scene, lw=0.8, fill=0.1),
+        "components": live.layer(scene, lw=0.6, alpha=0.5),
+        "shadows": live.layer(scene, ms=3),
         "near drops": live.layer(scene, draw.NOTE, lw=0.6),
         "near points": live.layer(scene, draw.DATA, ms=5),
-        "names": live.label(scene, draw.BEST, size=10),
+        "names": live.label(scene, size=10),
         "view": live.handle(scene),
     }
     alt = _("A cloud in three dimensions with its best plane, and its projection onto that plane.")

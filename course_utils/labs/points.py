@@ -24,14 +24,14 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
         axis.set_ticks(TICKS, ["00000"] * len(TICKS), alpha=0)
     looks = {
         "errors": live.layer(fit, draw.GUIDE, lw=1.2),
-        "line": live.layer(fit, draw.ANSWER, lw=2),
+        "line": live.layer(fit, lw=2),
         **{name: live.handle(fit, draw.DATA, ms=8) for name in model.handles},
         "contours": live.layer(valley, draw.GUIDE, lw=0.8),
         "values": live.label(valley, draw.NOTE, size=8),
-        "intercepts": live.label(valley, draw.BEST),
-        "slopes": live.label(valley, draw.BEST, anchor="end"),
+        "intercepts": live.label(valley),
+        "slopes": live.label(valley, anchor="end"),
         "began": live.layer(valley, draw.BEST, ms=9),
-        "lowest": live.layer(valley, draw.ANSWER, ms=7),
+        "lowest": live.layer(valley, ms=7),
     }
     alt = _("A few data points with their best line, and the contours of the loss that they make.")
     return live.ModelLab(model, alt, looks)

@@ -31,13 +31,13 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
         curve.text(peak, kept.max() + 0.04 * model.total, name, color=color, ha="center", size=9)
     looks = {
         "drops": live.layer(plane, draw.GUIDE, lw=0.6),
-        "line": live.layer(plane, draw.ANSWER, lw=0.8),
-        "shadows": live.layer(plane, draw.ANSWER, ms=3.5),
-        "arrow": live.layer(plane, draw.ANSWER, lw=1.6),
+        "line": live.layer(plane, lw=0.8),
+        "shadows": live.layer(plane, ms=3.5),
+        "arrow": live.layer(plane, lw=1.6),
         "name": live.label(plane, draw.ANSWER, size=11),
         "tip": live.handle(plane),
         "lost": live.layer(curve, draw.GUIDE, ms=9),
-        "kept": live.layer(curve, draw.ANSWER, ms=9),
+        "kept": live.layer(curve, ms=9),
     }
     alt = _("The cloud projected onto a line, and the variance kept and lost at each angle.")
     return live.ModelLab(model, alt, looks)

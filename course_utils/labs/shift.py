@@ -19,7 +19,7 @@ def shift_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     looks = {
         "cloud": live.layer(ax, draw.DATA, ms=3.5),
         "spread": live.layer(ax, draw.BEST, lw=1, dashed=True),
-        "line": live.layer(ax, draw.ANSWER, lw=2),
+        "line": live.layer(ax, lw=2),
         "mean": live.handle(ax, draw.BEST),
     }
     alt = _("The shifted cloud, its direction of spread, and the best line through the origin.")

@@ -22,7 +22,7 @@ Look = tuple[Axes, Style]
 
 def layer(
     ax: Axes,
-    color: str,
+    color: str = draw.ANSWER,
     lw: float = 0,
     ms: float = 0,
     dashed: bool = False,
@@ -39,7 +39,7 @@ def layer(
     )
 
 
-def label(ax: Axes, color: str, size: float = 9, anchor: str = "middle") -> Look:
+def label(ax: Axes, color: str = draw.BEST, size: float = 9, anchor: str = "middle") -> Look:
     return ax, Style(color=color, font=size * POINT, anchor=anchor)
 
 
