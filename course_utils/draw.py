@@ -25,7 +25,7 @@ from ._arrays import Array
 from .locale import _, fonts
 from .scene.geometry import angle as angle
 from .scene.geometry import arrow_points as arrow_points
-from .scene.geometry import contour_levels
+from .scene.geometry import contour_levels, quadratic
 from .scene.geometry import segments as segments
 from .scene.geometry import unit as unit
 
@@ -37,6 +37,8 @@ YOURS = "#E69F00"  # amber: the learner's own code
 BEST = "#222222"  # black: the exact answer
 GUIDE = "#A8A8A8"  # grey
 NOTE = "#666666"  # darker grey, for words
+
+THETA_LABELS = {"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")}
 
 DENSITY = 2  # picture pixels per screen pixel
 
@@ -125,12 +127,8 @@ def bowl_contours(ax: Axes, loss: Callable[[Array], Array], best: Array, count: 
 def valley(ax: Axes, X_b: Array, y: Array, **settings: Any) -> Array:
     """Contours of the mean squared error over two parameters. Returns the lowest point."""
     best = np.asarray(np.linalg.lstsq(X_b, y)[0], dtype=float)
-    ax.set(aspect="equal", **{"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")} | settings)
-
-    def loss(thetas: Array) -> Array:
-        away, least = thetas - best, np.mean((X_b @ best - y) ** 2)
-        return least + np.sum(away @ (X_b.T @ X_b / len(y)) * away, axis=-1)
-
+    loss = quadratic(X_b.T @ X_b / len(y), best, floor=np.mean((X_b @ best - y) ** 2))
+    ax.set(aspect="equal", **THETA_LABELS | settings)
     bowl_contours(ax, loss, best, count=150)
     return best
 

@@ -27,7 +27,7 @@ def ascent_lab(
     draw.dots(plane, model.dots, ms=3.5)
     looks = _looks(plane, circle, curve, highest=1.12 * model.climb.rules.best)
     if model.columns > 2:
-        plane.set(xlabel=_("first component"), ylabel=_("second component"))
+        plane.set(**figures.COMPONENT_LABELS)
         circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))
     if gradient is not None:
         figures.key(curve, 1, 0.24, figures.OURS_AND_YOURS)

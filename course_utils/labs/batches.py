@@ -16,8 +16,7 @@ def batch_descent_lab() -> live.ModelLab:
     """Lesson 05's regression, a few rows at a time."""
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
-    figures.contour_panel(valley, model.valley, model.limits)
-    valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
+    figures.contour_panel(valley, model.valley, model.limits, _("Small batches stagger"))
     looks = {
         "path": live.layer(valley, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),

@@ -13,7 +13,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
     """Turn the bowl of the loss, with the path on it and its contours beneath. X has one column."""
     model = Bowl(*figures.line_or(X, y))
     scene, valley = figures.panels(4, 3.5, height=3.4)
-    figures.stage(scene, _("The loss is the height of a bowl"), across=1.6, up=1.35)
+    on_top = figures.stage(scene, _("The loss is the height of a bowl"), across=1.6, up=1.35)
     valley_panel(valley, model.flat, _("Its middle, from above"))
     looks = {
         "floor": live.layer(scene, draw.GUIDE, lw=0.6, fill=0.12),
@@ -24,8 +24,7 @@ def bowl_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.
         "rim": live.layer(scene, draw.DATA, lw=1.2, fill=0.1),
         "climb": live.layer(scene, lw=1.6, ms=4),
         "near wires": live.layer(scene, draw.DATA, lw=0.9),
-        "names": live.label(scene, size=10),
-        "view": live.handle(scene),
+        **on_top,
         **figures.walk_looks(valley),
     }
     alt = _("The loss as a bowl with the path of descent on it, and the same path on its contours.")

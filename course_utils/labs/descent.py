@@ -60,11 +60,8 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
 
 def valley_panel(ax: Axes, model: Descent, title: str) -> None:
     seen = Valley(np.column_stack([model.valley.A @ model.plane, model.valley.b]))
-    figures.contour_panel(ax, seen, model.limits)
-    ax.set_title(title)
-    if model.features == 1:
-        ax.set(**figures.THETA_LABELS)
-    else:
+    figures.contour_panel(ax, seen, model.limits, title)
+    if model.features > 1:
         ax.set(xlabel=_("θ, across the valley"), ylabel=_("θ, along the valley"))
 
 

@@ -23,9 +23,13 @@ def eigenvector_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     angles = np.linspace(0, 360, 1441)
     curve.axhline(0, **figures.EXACT)
     curve.plot(angles, model.turn(angles), color=draw.GRADIENT)
-    curve.set(title=_("At an eigenvector, C does not turn w"), xlabel=_("angle of w (degrees)"))
-    curve.set(ylabel=_("from w to Cw (degrees)"), ylim=(-95, 95), yticks=range(-90, 91, 45))
-    curve.set(xlim=(-8, 368), xticks=range(0, 361, 90))
+    figures.angle_axis(
+        curve,
+        title=_("At an eigenvector, C does not turn w"),
+        ylabel=_("from w to Cw (degrees)"),
+        ylim=(-95, 95),
+        yticks=range(-90, 91, 45),
+    )
     looks = {
         "along Cw": live.layer(plane, draw.GRADIENT, lw=0.8, dashed=True),
         "w": live.layer(plane, lw=3),

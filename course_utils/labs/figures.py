@@ -19,7 +19,7 @@ HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share 
 # What looks the same in every lab.
 EXACT: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1}
 OURS_AND_YOURS = {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS}
-THETA_LABELS = {"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")}
+COMPONENT_LABELS = {"xlabel": _("first component"), "ylabel": _("second component")}
 
 
 def walk_looks(ax: Axes) -> dict[str, live.Look]:
@@ -46,6 +46,11 @@ def step_axis(ax: Axes, most: int, **settings: Any) -> None:
     ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel=_("step (log scale)"), **settings)
 
 
+def angle_axis(ax: Axes, **settings: Any) -> None:
+    """An axis of every direction of w."""
+    ax.set(xlim=(-8, 368), xticks=range(0, 361, 90), xlabel=_("angle of w (degrees)"), **settings)
+
+
 def note(ax: Axes, x: float, y: float, text: str, color: str, **style: Any) -> None:
     """Words in a panel, at shares of its width and height. They take the place of a legend."""
     look: dict[str, Any] = {"ha": "right" if x > 0.5 else "left", "va": "center", "size": 9} | style
@@ -65,17 +70,18 @@ def from_above(ax: Axes, limits: Limits, **settings: Any) -> None:
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
 
 
-def contour_panel(ax: Axes, valley: Valley, limits: Limits) -> None:
-    """The contours of a valley of two parameters."""
-    from_above(ax, limits)
+def contour_panel(ax: Axes, valley: Valley, limits: Limits, title: str) -> None:
+    """The contours of a valley of two parameters: unless renamed, those of a line."""
+    from_above(ax, limits, title=title, **draw.THETA_LABELS)
     draw.bowl_contours(ax, valley.loss, valley.best, count=120)
 
 
-def stage(ax: Axes, title: str, across: float, up: float) -> None:
-    """A bare panel for a scene in three dimensions."""
+def stage(ax: Axes, title: str, across: float, up: float) -> dict[str, live.Look]:
+    """A bare panel for a scene in three dimensions, and the looks that lie on top of it."""
     ax.set(title=title, aspect="equal", xlim=(-across, across), ylim=(-up, up))
     ax.set_axis_off()
     note(ax, 0, 0.02, _("↻ drag to turn"), draw.NOTE)
+    return {"names": live.label(ax, size=10), "view": live.handle(ax)}
 
 
 def cloud_or(X: ArrayLike | None) -> Array:

@@ -34,8 +34,10 @@ def knobs_lab() -> live.ModelLab:
     """Walk down J(a, b) = (a - 3)^2 + 3 (b - 2)^2, from a start that you can drag."""
     model = Knobs()
     valley, curve = figures.panels(3.9, 3.6)
-    figures.contour_panel(valley, model.valley, model.limits)
-    valley.set(title=_("Steps cross the contours squarely"), xlabel="a", ylabel="b")
+    figures.contour_panel(
+        valley, model.valley, model.limits, _("Steps cross the contours squarely")
+    )
+    valley.set(xlabel="a", ylabel="b")
     figures.step_axis(curve, 100, title=_("Does the loss fall?"), ylabel="J(a, b)", ylim=(-1, 45))
     looks = {
         **figures.walk_looks(valley),

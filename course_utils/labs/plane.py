@@ -10,9 +10,10 @@ def plane_lab() -> live.ModelLab:
     """Turn the cloud until you see the most of it, and flatten it onto its best plane."""
     model = Plane()
     scene, flat = figures.panels(4, 3.7, height=3.5)
-    figures.stage(scene, _("Three numbers for each point"), 1.15 * model.reach, model.reach)
-    draw.plane(flat, title=_("Two numbers for each projection"))
-    flat.set(xlabel=_("first component"), ylabel=_("second component"))
+    on_top = figures.stage(
+        scene, _("Three numbers for each point"), 1.15 * model.reach, model.reach
+    )
+    draw.plane(flat, title=_("Two numbers for each projection"), **figures.COMPONENT_LABELS)
     flat.set(xlim=(-1.1 * SIDES[0], 1.1 * SIDES[0]), ylim=(-1.2 * SIDES[1], 1.2 * SIDES[1]))
     draw.dots(flat, model.scores, draw.ANSWER)
     looks = {
@@ -24,8 +25,7 @@ def plane_lab() -> live.ModelLab:
         "shadows": live.layer(scene, ms=3),
         "near drops": live.layer(scene, draw.NOTE, lw=0.6),
         "near points": live.layer(scene, draw.DATA, ms=5),
-        "names": live.label(scene, size=10),
-        "view": live.handle(scene),
+        **on_top,
     }
     alt = _("A cloud in three dimensions with its best plane, and its projection onto that plane.")
     return live.ModelLab(model, alt, looks)

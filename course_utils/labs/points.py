@@ -18,7 +18,7 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
     fit.set(xlim=model.limits[0], ylim=model.limits[1])
     draw.path(fit, on_line(model.first.best, model.ends), **figures.EXACT)
     figures.key(fit, 0.03, 0.95, {_("the best line"): draw.ANSWER, _("where it began"): draw.BEST})
-    valley.set(title=_("The data shape the valley"), **figures.THETA_LABELS)
+    valley.set(title=_("The data shape the valley"), **draw.THETA_LABELS)
     valley.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE))
     for axis in (valley.xaxis, valley.yaxis):  # the model gives the numbers, so leave room for them
         axis.set_ticks(TICKS, ["00000"] * len(TICKS), alpha=0)

@@ -19,10 +19,12 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     kept = model.f(draw.unit(angles))
     curve.plot(angles, kept, color=draw.ANSWER)
     curve.plot(angles, model.total - kept, color=draw.GUIDE, ls="--")
-    curve.set(
-        title=_("Most kept is least lost"), xlabel=_("angle of w (degrees)"), ylabel=_("variance")
+    figures.angle_axis(
+        curve,
+        title=_("Most kept is least lost"),
+        ylabel=_("variance"),
+        ylim=(0, 1.12 * model.total),
     )
-    curve.set(xlim=(-8, 368), ylim=(0, 1.12 * model.total), xticks=range(0, 361, 90))
     for name, color, heights in [
         (_("kept: f(w)"), draw.ANSWER, kept),
         (_("lost"), draw.NOTE, -kept),

@@ -1,5 +1,7 @@
 """Arrows, rings and rotations, as rows of points. A row of NaN lifts the pen."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -52,6 +54,16 @@ def segments(starts: Array, ends: Array) -> Array:
 def line_points(w: Array, reach: float, through: ArrayLike = (0, 0)) -> Array:
     """The line along the unit vector w, long enough to cross a picture of this reach."""
     return np.add(through, np.outer([-4 * reach, 4 * reach], w))
+
+
+def quadratic(C: Array, centre: ArrayLike = 0, floor: float = 0) -> Callable[[Array], Array]:
+    """floor + (p - centre)' C (p - centre) for each row p: most objectives have this form."""
+
+    def objective(points: Array) -> Array:
+        away = points - np.asarray(centre)
+        return floor + np.einsum("...j,...j", away @ C, away)
+
+    return objective
 
 
 def ring(C: Array) -> Array:

@@ -12,11 +12,11 @@ from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
 from ...scene.controls import Control, log_control, step_count, tidy
-from ...scene.geometry import angle, arrow_points, line_points, unit
+from ...scene.geometry import angle, arrow_points, line_points, quadratic, unit
 from ...scene.model import Marks, Model, Moment
 from .data import about_its_mean, covariances, drawable, reach, sampled, stand_in, triangle
 from .learner import Trial
-from .runs import Rules, Run, follow, quadratic
+from .runs import Rules, Run, follow
 
 MOST = 500
 

@@ -12,11 +12,11 @@ from ...locale import _
 from ...pca import ascent_steps
 from ...regression import add_ones, descent_steps
 from ...scene.controls import Control, log_control, rung_control, step_count
-from ...scene.geometry import angle, line_points, swing, unit
+from ...scene.geometry import angle, line_points, quadratic, swing, unit
 from ...scene.model import Labels, Marks, Model, Moment, numbers_at
 from ...stochastic import batches, decaying
 from .cloud import CloudModel
-from .runs import GRACE, Rules, Run, by_step, fate, follow, quadratic
+from .runs import GRACE, Rules, Run, by_step, fate, follow
 from .valley import valley_of
 
 MOST, ROWS = 500, 100

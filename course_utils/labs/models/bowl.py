@@ -44,10 +44,8 @@ class Bowl(Model):
     def at(
         self, eta: float, iterations: int, start_0: float, start_1: float, turn: float, tilt: float
     ) -> Moment:
-        valley, start = self.flat.valley, np.array([start_0, start_1])
-        run = valley.descend(start, eta, iterations)
-        flat_path = run.path(self.flat.limits)
-        places = (flat_path - valley.best) / self.halves
+        flat, reading = self.flat.at(eta, iterations, start_0, start_1)
+        places = (np.asarray(flat["path"]) - self.flat.valley.best) / self.halves
         path, shadow = self._on_the_bowl(places), _lifted(places, FLOOR)
         eye = camera(turn, tilt)
         near, far = self._wires(eye[2])
@@ -65,8 +63,8 @@ class Bowl(Model):
         }
         screen = eye[:2].T
         marks: Marks = {name: points @ screen for name, points in scene.items()}
-        marks |= {"names": Labels(names @ screen, ["θ₀", "θ₁"]), "path": flat_path, "start": start}
-        return Moment(marks, self.flat.reading(run))
+        marks["names"] = Labels(names @ screen, ["θ₀", "θ₁"])
+        return Moment(marks | {"path": flat["path"], "start": flat["start"]}, reading)
 
     def _on_the_bowl(self, places: Array) -> Array:
         rises = np.sum((places @ self.A.T) ** 2, axis=1)  # 1 at the rim

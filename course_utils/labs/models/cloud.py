@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ...scene.geometry import quadratic
 from ...scene.model import Model
 from .data import about_its_mean, covariances, drawable, reach, sampled
-from .runs import quadratic
 
 
 def first_component(C: Array) -> Array:

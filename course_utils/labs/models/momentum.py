@@ -8,9 +8,9 @@ from ..._arrays import Array
 from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, rung_control, step_count
-from ...scene.geometry import CIRCLE, strokes
+from ...scene.geometry import CIRCLE, quadratic, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
-from .runs import Rules, Run, fate, follow, quadratic
+from .runs import Rules, Run, fate, follow
 
 MOST = 600
 LEVELS = np.array([0.02, 0.3, 1, 3, 7])

@@ -167,13 +167,3 @@ def fate(curvatures: ArrayLike, offsets: ArrayLike, eta: float, momentum: float 
     if abs(past_the_edge) < 1e-12:
         return "hopping"
     return "diverging" if past_the_edge > 0 else "moving"
-
-
-def quadratic(C: Array, centre: ArrayLike = 0, floor: float = 0) -> Objective:
-    """floor + (p - centre)' C (p - centre) for each row p: most objectives have this form."""
-
-    def objective(points: Array) -> Array:
-        away = points - np.asarray(centre)
-        return floor + np.einsum("...j,...j", away @ C, away)
-
-    return objective
