@@ -64,11 +64,9 @@ class Summit:
     def __init__(self, f: Callable[[Array, Array], float], gradient: Gradient, X: Array) -> None:
         if not X.any():
             raise ValueError(_("X is all zeros, so no direction has any variance."))
-        self.f, self.gradient, self.X = f, gradient, X
+        self.objective = lambda w: f(w, X)
+        self.gradient = gradient
         self.height = largest_eigenvalue(X)
-
-    def objective(self, w: Array) -> float:
-        return self.f(w, self.X)
 
     def is_level(self, w: Array) -> bool:
         g = self.gradient(w)
@@ -93,7 +91,8 @@ class Bottom:
     def __init__(
         self, J: Callable[[Array, Array, Array], float], X_b: Array, y: Array, start: Array
     ) -> None:
-        self.J, self.X_b, self.y = J, X_b, y
+        self.objective = lambda theta: J(theta, X_b, y)
+        self.X_b, self.y = X_b, y
         self.columns = X_b.copy()
         if np.all(X_b[:, 0] == 1):  # or the features' distance from zero would drown their slopes
             self.columns[:, 1:] -= X_b[:, 1:].mean(axis=0)
@@ -102,9 +101,6 @@ class Bottom:
         y_spread = np.ptp(y) or y_size or np.abs(X_b @ start).max()
         negligible_error = max(1e-13 * y_spread, 2e-15 * y_size)
         self.negligible_slopes = np.abs(self.columns).max(axis=0) * negligible_error
-
-    def objective(self, theta: Array) -> float:
-        return self.J(theta, self.X_b, self.y)
 
     def reached(self, theta: Array) -> bool:
         slopes = (self.X_b @ theta - self.y) @ self.columns / len(self.y)

@@ -65,9 +65,9 @@ class StandardUnits:
 
     def __init__(self, X_b: Array, y: Array) -> None:
         self.mean, self.scale, self.X_b = standardised(X_b)
-        constant = np.flatnonzero((self.scale == 0) & (self.mean != 0))
-        self.intercept = int(constant[0]) if len(constant) else None
-        if self.intercept is None:
+        # The place of the first constant column. With none, it is empty and selects nothing.
+        self.intercept = np.flatnonzero((self.scale == 0) & (self.mean != 0))[:1]
+        if not len(self.intercept):
             self.scale = unit_scales(np.zeros_like(self.mean), np.mean(X_b**2, axis=0))
             self.X_b = X_b * self.scale
             self.y_mean, self.y = 0.0, y
@@ -77,13 +77,11 @@ class StandardUnits:
 
     def from_original(self, theta: Array) -> Array:
         standard = np.divide(theta, self.scale, out=np.zeros_like(theta), where=self.scale > 0)
-        if self.intercept is not None:
-            standard[self.intercept] = self.mean @ theta - self.y_mean
+        standard[self.intercept] = self.mean @ theta - self.y_mean
         return standard
 
     def to_original(self, standard: Array) -> Array:
         theta = standard * self.scale
-        if self.intercept is not None:
-            height = self.y_mean + standard[self.intercept] - self.mean @ theta
-            theta[self.intercept] = height / self.mean[self.intercept]
+        height = self.y_mean + standard[self.intercept] - self.mean @ theta
+        theta[self.intercept] = height / self.mean[self.intercept]
         return theta

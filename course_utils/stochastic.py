@@ -1,6 +1,7 @@
 """Ascent and descent on a few rows at a time: the same loops, fed by a sampling gradient."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -117,6 +118,4 @@ def stochastic_ascent(
 
     gradient = batch_gradient(variance_gradient, X, batch_size=batch_size, seed=seed)
     steps = ascent_steps(gradient, start, decaying(eta, decay))
-    for _step in range(n_iters + 1):  # the first is the start
-        w = next(steps)
-    return w
+    return next(islice(steps, n_iters, None))  # the start is number 0

@@ -19,7 +19,7 @@ HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share 
 # What looks the same in every lab.
 EXACT: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1}
 OURS_AND_YOURS = {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS}
-COMPONENT_LABELS = {"xlabel": _("first component"), "ylabel": _("second component")}
+COMPONENT_LABELS: dict[str, Any] = {"xlabel": _("first component"), "ylabel": _("second component")}
 
 
 def walk_looks(ax: Axes) -> dict[str, live.Look]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..._arrays import Array
 from ...guarded import Guarded
@@ -55,13 +56,16 @@ class Landscape:
 
     def rises_round(self, theta: Array) -> Array:
         """How much higher J is, a short way off in each direction."""
-        here, ways = self.height(theta.copy()), unit(np.arange(0, 360, 22.5))
-        around = self.heights(theta + LOOK * self.sides * ways) - here
+        here = self.height(theta.copy())
+
+        def towards(degrees: ArrayLike) -> Array:
+            return self.heights(theta + LOOK * self.sides * unit(degrees)) - here
+
+        around = towards(np.arange(0, 360, 22.5))
         # A narrow valley could slip between those ways, so look along its own axes too.
         across, rising, upright, falling = (around[:8] + around[8:])[::2]
         slant = np.degrees(np.arctan2(rising - falling, across - upright)) / 2
-        axes = unit(np.nan_to_num(slant) + np.arange(0, 360, 90))
-        rises = np.append(around, self.heights(theta + LOOK * self.sides * axes) - here)
+        rises = np.append(around, towards(np.nan_to_num(slant) + np.arange(0, 360, 90)))
         return np.where(np.abs(rises) < 1e-14 * abs(here), 0, rises)  # which is rounding
 
     def resting_place(self, theta: Array, rises: Array) -> str:
