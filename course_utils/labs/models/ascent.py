@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -112,7 +111,7 @@ class Ascent(Model):
             lines.append(_("X has one column, so a second column of zeros has been added."))
         if self.gradient is not None:
             trial = Trial(self.gradient, self.short)
-            steps = partial(ascent_steps, start=self.plane @ unit(start_angle), eta=eta)
+            steps = ascent_steps(trial.gradient, self.plane @ unit(start_angle), eta)
             theirs = trial.run(steps, iterations, self._variances, self.climb.rules)
             if theirs.steps:
                 marks |= {"your path": theirs.points @ self.plane, "your curve": theirs.curve()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -103,7 +102,7 @@ class Descent(Model):
             )
         if self.gradient is not None:
             trial = Trial(self.gradient, *self.short)
-            steps = partial(descent_steps, start=start, eta=eta)
+            steps = descent_steps(trial.gradient, start, eta)
             rules = self.valley.rules._replace(ceiling=self.valley.ceiling(start))
             theirs = trial.run(steps, iterations, self.valley.loss, rules)
             if theirs.steps:

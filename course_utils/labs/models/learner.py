@@ -11,7 +11,6 @@ import numpy as np
 from ..._arrays import Array
 from ...guarded import FAILURES, Endless, Guarded, NotAttempted, call, explain_error, held_back
 from ...locale import _
-from ...optimize import Gradient
 from .runs import Objective, Rules, Run, follow
 
 OVERFLOWING = 1e50  # from a point this far out, NaN is the run's fault and not the function's
@@ -44,16 +43,10 @@ class Trial:
             raise ValueError(_("It returned NaN or inf."))
         return slopes
 
-    def run(
-        self,
-        steps: Callable[[Gradient], Iterator[Array]],
-        n: int,
-        objective: Objective,
-        rules: Rules,
-    ) -> Run:
-        """Up to n of `steps(gradient)`. With none to show, it still tries one."""
+    def run(self, steps: Iterator[Array], n: int, objective: Objective, rules: Rules) -> Run:
+        """Up to n of these steps along `gradient`. With none to show, it still tries one."""
         with held_back() as printed:
-            run = follow(self._until_failure(steps(self.gradient)), n or 1, objective, rules)
+            run = follow(self._until_failure(steps), n or 1, objective, rules)
         if run.state != "moving" or run.steps >= (n or 1):
             self.failure = ""  # any came after the steps that count
         elif not self.failure:

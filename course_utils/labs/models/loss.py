@@ -162,7 +162,7 @@ class Loss(Model):
         lines = []
         if self.gradient is not None:
             trial = Trial(self.gradient)
-            run = trial.run(steps, n, heights, self.rules)
+            run = trial.run(steps(trial.gradient), n, heights, self.rules)
             if not trial.failure:
                 return run, [" ".join([_compared(land, trial, run), *trial.notes])]
             lines.append(_("{trouble} The path uses nudges instead.", trouble=trial.failure))

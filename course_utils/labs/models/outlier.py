@@ -26,9 +26,10 @@ class Outlier(CloudModel):
         mean = stray / (m + 1)
         C = self.C + np.outer(stray, mean)  # the new covariance matrix, but for a factor
         w, share = first_component(C), m * (mean @ mean) / C.trace()
+        line = line_points(w, self.furthest, mean)
         marks: Marks = {
-            "line": line_points(w, self.furthest, mean),
-            "close line": line_points(w, self.furthest, mean),
+            "line": line,
+            "close line": line,
             "close outlier": stray,
             "outlier": stray,
             "with": Labels(self.reach * np.array([0.98, -0.76]), [_("with the outlier")]),

@@ -123,7 +123,6 @@ def strides(points: Array) -> Array:
     return np.linalg.norm(np.diff(points, axis=0), axis=1)
 
 
-@np.errstate(all="ignore")
 def judge(points: Array, values: Array, rules: Rules) -> Run:
     """The run that these steps make."""
     tame = np.abs(values) < HUGE
