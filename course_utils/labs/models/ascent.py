@@ -52,19 +52,16 @@ class Climb:
             "now": run.curve()[-1],
             "start": run.points[0],
         }
-        return (
-            run,
-            marks,
-            _(
-                "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps "
-                "{kept:z.1%} of the variance.",
-                run=run,
-                w1=w[0],
-                w2=w[1],
-                angle=angle(w),
-                kept=run.last_value / self.total,
-            ),
+        reading = _(
+            "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps "
+            "{kept:z.1%} of the variance.",
+            run=run,
+            w1=w[0],
+            w2=w[1],
+            angle=angle(w),
+            kept=run.last_value / self.total,
         )
+        return run, marks, reading
 
 
 @dataclass(eq=False)

@@ -156,16 +156,13 @@ def _race(run_on: Callable[[int, int], Run], size: int, n: int) -> tuple[Run, Ru
     run, read = run_on(size, n), size * n
     rival = run if size == ROWS else run_on(ROWS, read // ROWS)
     gaps = np.maximum(run.values, FLOOR)
-    return (
-        run,
-        rival,
-        {
-            "gaps": _by_rows_read(gaps, size, read),
-            "trend": _by_rows_read(gaps if size == ROWS else _trend(gaps), size, read),
-            "whole gaps": _by_rows_read(np.maximum(rival.values, FLOOR), ROWS, read),
-            "ticks": _ticks(read, FLOOR / 7),
-        },
-    )
+    marks: Marks = {
+        "gaps": _by_rows_read(gaps, size, read),
+        "trend": _by_rows_read(gaps if size == ROWS else _trend(gaps), size, read),
+        "whole gaps": _by_rows_read(np.maximum(rival.values, FLOOR), ROWS, read),
+        "ticks": _ticks(read, FLOOR / 7),
+    }
+    return run, rival, marks
 
 
 def _trend(gaps: Array) -> Array:

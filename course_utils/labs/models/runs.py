@@ -124,7 +124,7 @@ def strides(points: Array) -> Array:
 
 
 def judge(points: Array, values: Array, rules: Rules) -> Run:
-    """The run that these steps make."""
+    """The run that these steps make. They may have overflowed, so silence numpy first."""
     tame = np.abs(values) < HUGE
     if not tame.all():
         end = int(np.argmin(tame))
