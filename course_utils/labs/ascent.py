@@ -27,7 +27,7 @@ def ascent_lab(
     draw.dots(plane, model.dots, ms=3.5)
     looks = _looks(plane, circle, curve, highest=1.12 * model.climb.rules.best)
     if model.columns > 2:
-        plane.set(xlabel=_("first component"), ylabel=_("second component"))
+        plane.set(**figures.COMPONENT_LABELS)
         circle.set(xlabel=_("w along the first"), ylabel=_("w along the second"))
     if gradient is not None:
         figures.key(curve, 1, 0.24, figures.OURS_AND_YOURS)
@@ -51,16 +51,16 @@ def _looks(plane: Axes, circle: Axes, curve: Axes, highest: float) -> dict[str, 
     figures.note(curve, 1, 0.08, _("dashed: the best"), draw.BEST)
     return {
         "best line": live.layer(plane, draw.BEST, lw=1, dashed=True),
-        "line": live.layer(plane, draw.ANSWER, lw=2),
+        "line": live.layer(plane, lw=2),
         "cloud": live.layer(plane, draw.DATA, ms=3.5),
         "best w": live.layer(circle, draw.BEST, lw=1, dashed=True),
         "your path": live.layer(circle, draw.YOURS, lw=3, ms=7),
-        "path": live.layer(circle, draw.ANSWER, lw=1.3, ms=3.5),
-        "arrow": live.layer(circle, draw.ANSWER, lw=2),
+        "path": live.layer(circle, lw=1.3, ms=3.5),
+        "arrow": live.layer(circle, lw=2),
         "start": live.handle(circle),
         "summit": live.layer(curve, draw.BEST, lw=1, dashed=True),
         "your curve": live.layer(curve, draw.YOURS, lw=3.5),
-        "to come": live.layer(curve, draw.ANSWER, lw=3, alpha=0.35),
-        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
-        "now": live.layer(curve, draw.ANSWER, ms=6),
+        "to come": live.layer(curve, lw=3, alpha=0.35),
+        "curve": live.layer(curve, lw=1.5),
+        "now": live.layer(curve, ms=6),
     }

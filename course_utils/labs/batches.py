@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 
 from .. import draw, live
+from ..datasets import cloud
 from ..locale import _
 from . import figures
 from .models.batches import FLOOR, BatchAscent, BatchDescent
@@ -15,13 +16,12 @@ def batch_descent_lab() -> live.ModelLab:
     """Lesson 05's regression, a few rows at a time."""
     model = BatchDescent()
     valley, curve = figures.panels(3.5, 4)
-    figures.contour_panel(valley, model.valley.loss, model.valley.best, model.limits)
-    valley.set(title=_("Small batches stagger"), **figures.THETA_LABELS)
+    figures.contour_panel(valley, model.valley, model.limits, _("Small batches stagger"))
     looks = {
-        "path": live.layer(valley, draw.ANSWER, lw=0.7, alpha=0.55),
+        "path": live.layer(valley, lw=0.7, alpha=0.55),
         "whole path": live.layer(valley, draw.OTHER, lw=1.3, ms=4.5),
         "best": live.layer(valley, draw.BEST, ms=4),
-        "now": live.layer(valley, draw.ANSWER, ms=7),
+        "now": live.layer(valley, ms=7),
         "start": live.handle(valley, draw.BEST),
     }
     looks |= _race_panel(curve, _("loss above the least"), highest=1e4)
@@ -31,24 +31,24 @@ def batch_descent_lab() -> live.ModelLab:
 
 def batch_ascent_lab() -> live.ModelLab:
     """Lesson 03's ascent, a few rows at a time: Oja's rule."""
-    model = BatchAscent()
+    model = BatchAscent(cloud())
     plane, turning, curve = figures.panels(3.1, 3.1, 3.1)
     draw.plane(plane, model.reach, title=_("The latest batch pulls w"))
-    draw.dots(plane, model.X, ms=3)
-    draw.line(plane, model.best, **figures.EXACT)
-    best = draw.angle(model.best)
+    draw.dots(plane, model.dots, ms=3)
+    draw.line(plane, model.spread, **figures.EXACT)
+    best = draw.angle(model.spread)
     _rows_axis(turning, title=_("w wobbles about the best"), ylabel=_("angle of w (degrees)"))
     turning.set_ylim(best - 92, best + 92)
     turning.axhline(best, **figures.EXACT)
     figures.key(turning, 1, 0.14, RUNNERS)
     looks = {
         "whole line": live.layer(plane, draw.OTHER, lw=1.3),
-        "line": live.layer(plane, draw.ANSWER, lw=2),
+        "line": live.layer(plane, lw=2),
         "batch": live.layer(plane, draw.GRADIENT, ms=6),
         "start": live.handle(plane, draw.BEST),
-        "turning": live.layer(turning, draw.ANSWER, lw=0.9),
+        "turning": live.layer(turning, lw=0.9),
         "whole turning": live.layer(turning, draw.OTHER, lw=1.3, ms=4.5),
-        "turning ticks": live.label(turning, draw.BEST),
+        "turning ticks": live.label(turning),
     }
     looks |= _race_panel(curve, _("variance short of the most"), highest=5e3)
     return live.ModelLab(model, ALT, looks)
@@ -65,8 +65,8 @@ def _race_panel(ax: Axes, ylabel: str, highest: float) -> dict[str, live.Look]:
     ax.set_ylim(FLOOR / 2, highest)
     ax.minorticks_off()
     return {
-        "gaps": live.layer(ax, draw.ANSWER, lw=0.6, alpha=0.3),
-        "trend": live.layer(ax, draw.ANSWER, lw=2),
+        "gaps": live.layer(ax, lw=0.6, alpha=0.3),
+        "trend": live.layer(ax, lw=2),
         "whole gaps": live.layer(ax, draw.OTHER, lw=1.3, ms=4.5),
-        "ticks": live.label(ax, draw.BEST),
+        "ticks": live.label(ax),
     }

@@ -13,6 +13,7 @@ from ..locale import _
 from . import figures
 from .models.data import span
 from .models.descent import MOST, Descent
+from .models.valley import Valley
 
 ALT = _("The line on the data, the path over the contours of the loss, and the loss at each step.")
 
@@ -37,14 +38,14 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
     if model.features == 1:
         draw.dots(fit, model.dots)
         fit.set(title=_("The line finds the data"), xlabel=x_name, ylabel=y_name, xlim=model.ends)
-        ours, yours = live.layer(fit, draw.ANSWER, lw=2), live.layer(fit, draw.YOURS, lw=4)
+        ours, yours = live.layer(fit, lw=2), live.layer(fit, draw.YOURS, lw=4)
     else:
         draw.path(fit, np.repeat(ylim, 2), **figures.EXACT)
         fit.set(
             title=_("Perfect predictions lie on the line"), xlabel=_("prediction"), ylabel=y_name
         )
         fit.set_xlim(ylim)
-        ours, yours = live.layer(fit, draw.ANSWER, ms=3), live.layer(fit, draw.YOURS, ms=5)
+        ours, yours = live.layer(fit, ms=3), live.layer(fit, draw.YOURS, ms=5)
     fit.set_ylim(ylim)
     valley_panel(valley, model, _("θ walks down the valley"))
     _loss_panel(curve, model)
@@ -53,26 +54,20 @@ def descent_figure(model: Descent, x_name: str = "x", y_name: str = "y") -> dict
         "fit": ours,
         **figures.walk_looks(valley),
         "your curve": live.layer(curve, draw.YOURS, lw=3.5),
-        "curve": live.layer(curve, draw.ANSWER, lw=1.5),
+        "curve": live.layer(curve, lw=1.5),
     }
 
 
 def valley_panel(ax: Axes, model: Descent, title: str) -> None:
-    A, b = model.valley.A @ model.plane, model.valley.b
-
-    def loss(points: Array) -> Array:
-        return np.sum((points @ A.T - b) ** 2, axis=-1)
-
-    figures.contour_panel(ax, loss, model.valley.best @ model.plane, model.limits, title=title)
-    if model.features == 1:
-        ax.set(**figures.THETA_LABELS)
-    else:
+    seen = Valley(np.column_stack([model.valley.A @ model.plane, model.valley.b]))
+    figures.contour_panel(ax, seen, model.limits, title)
+    if model.features > 1:
         ax.set(xlabel=_("θ, across the valley"), ylabel=_("θ, along the valley"))
 
 
 def _loss_panel(ax: Axes, model: Descent) -> None:
     figures.step_axis(ax, MOST, title=_("Does the loss fall?"), ylabel="J(θ)", yscale="log")
-    at_zero = max(float(model.valley.b @ model.valley.b), model.valley.rules.unit)
+    at_zero = max(model.valley.at_zero, model.valley.rules.unit)
     ax.set_ylim(model.floor / (20 * at_zero / model.floor) ** 0.12, 20 * at_zero)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()

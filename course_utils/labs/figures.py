@@ -12,21 +12,22 @@ from .. import draw, live
 from .._arrays import Array, floats
 from ..datasets import cloud, noisy_line
 from ..locale import _
-from .models.runs import Limits, Objective
+from .models.runs import Limits
+from .models.valley import Valley
 
 HEIGHT = 2.9  # inches: low enough for sliders, picture and a question to share a laptop's screen
 # What looks the same in every lab.
 EXACT: dict[str, Any] = {"color": draw.BEST, "ls": "--", "lw": 1}
 OURS_AND_YOURS = {_("our gradient"): draw.ANSWER, _("yours"): draw.YOURS}
-THETA_LABELS = {"xlabel": _("θ₀ (intercept)"), "ylabel": _("θ₁ (slope)")}
+COMPONENT_LABELS: dict[str, Any] = {"xlabel": _("first component"), "ylabel": _("second component")}
 
 
 def walk_looks(ax: Axes) -> dict[str, live.Look]:
     """The steps from a start that can be dragged. A model need not give all of these marks."""
     return {
         "your path": live.layer(ax, draw.YOURS, lw=3, ms=7),
-        "path": live.layer(ax, draw.ANSWER, lw=1.3, ms=3.5),
-        "now": live.layer(ax, draw.ANSWER, ms=7),
+        "path": live.layer(ax, lw=1.3, ms=3.5),
+        "now": live.layer(ax, ms=7),
         "start": live.handle(ax),
     }
 
@@ -43,6 +44,11 @@ def step_axis(ax: Axes, most: int, **settings: Any) -> None:
     ax.set_xscale("function", functions=(np.log1p, np.expm1))
     ticks = [tick for tick in (0, 1, 10, 100, 1000) if tick <= most]
     ax.set(xlim=(0, 1.1 * most), xticks=ticks, xlabel=_("step (log scale)"), **settings)
+
+
+def angle_axis(ax: Axes, **settings: Any) -> None:
+    """An axis of every direction of w."""
+    ax.set(xlim=(-8, 368), xticks=range(0, 361, 90), xlabel=_("angle of w (degrees)"), **settings)
 
 
 def note(ax: Axes, x: float, y: float, text: str, color: str, **style: Any) -> None:
@@ -64,17 +70,18 @@ def from_above(ax: Axes, limits: Limits, **settings: Any) -> None:
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect=aspect, **settings)
 
 
-def contour_panel(ax: Axes, loss: Objective, best: Array, limits: Limits, **settings: Any) -> None:
-    """The contours of a loss with one lowest point."""
-    from_above(ax, limits, **settings)
-    draw.bowl_contours(ax, loss, best, count=120)
+def contour_panel(ax: Axes, valley: Valley, limits: Limits, title: str) -> None:
+    """The contours of a valley of two parameters: unless renamed, those of a line."""
+    from_above(ax, limits, title=title, **draw.THETA_LABELS)
+    draw.bowl_contours(ax, valley.loss, valley.best, count=120)
 
 
-def stage(ax: Axes, title: str, across: float, up: float) -> None:
-    """A bare panel for a scene in three dimensions."""
+def stage(ax: Axes, title: str, across: float, up: float) -> dict[str, live.Look]:
+    """A bare panel for a scene in three dimensions, and the looks that lie on top of it."""
     ax.set(title=title, aspect="equal", xlim=(-across, across), ylim=(-up, up))
     ax.set_axis_off()
     note(ax, 0, 0.02, _("↻ drag to turn"), draw.NOTE)
+    return {"names": live.label(ax, size=10), "view": live.handle(ax)}
 
 
 def cloud_or(X: ArrayLike | None) -> Array:

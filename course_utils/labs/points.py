@@ -18,20 +18,20 @@ def points_lab(*, X: ArrayLike | None = None, y: ArrayLike | None = None) -> liv
     fit.set(xlim=model.limits[0], ylim=model.limits[1])
     draw.path(fit, on_line(model.first.best, model.ends), **figures.EXACT)
     figures.key(fit, 0.03, 0.95, {_("the best line"): draw.ANSWER, _("where it began"): draw.BEST})
-    valley.set(title=_("The data shape the valley"), **figures.THETA_LABELS)
+    valley.set(title=_("The data shape the valley"), **draw.THETA_LABELS)
     valley.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE))
     for axis in (valley.xaxis, valley.yaxis):  # the model gives the numbers, so leave room for them
         axis.set_ticks(TICKS, ["00000"] * len(TICKS), alpha=0)
     looks = {
         "errors": live.layer(fit, draw.GUIDE, lw=1.2),
-        "line": live.layer(fit, draw.ANSWER, lw=2),
+        "line": live.layer(fit, lw=2),
         **{name: live.handle(fit, draw.DATA, ms=8) for name in model.handles},
         "contours": live.layer(valley, draw.GUIDE, lw=0.8),
         "values": live.label(valley, draw.NOTE, size=8),
-        "intercepts": live.label(valley, draw.BEST),
-        "slopes": live.label(valley, draw.BEST, anchor="end"),
+        "intercepts": live.label(valley),
+        "slopes": live.label(valley, anchor="end"),
         "began": live.layer(valley, draw.BEST, ms=9),
-        "lowest": live.layer(valley, draw.ANSWER, ms=7),
+        "lowest": live.layer(valley, ms=7),
     }
     alt = _("A few data points with their best line, and the contours of the loss that they make.")
     return live.ModelLab(model, alt, looks)

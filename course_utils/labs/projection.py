@@ -19,10 +19,12 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
     kept = model.f(draw.unit(angles))
     curve.plot(angles, kept, color=draw.ANSWER)
     curve.plot(angles, model.total - kept, color=draw.GUIDE, ls="--")
-    curve.set(
-        title=_("Most kept is least lost"), xlabel=_("angle of w (degrees)"), ylabel=_("variance")
+    figures.angle_axis(
+        curve,
+        title=_("Most kept is least lost"),
+        ylabel=_("variance"),
+        ylim=(0, 1.12 * model.total),
     )
-    curve.set(xlim=(-8, 368), ylim=(0, 1.12 * model.total), xticks=range(0, 361, 90))
     for name, color, heights in [
         (_("kept: f(w)"), draw.ANSWER, kept),
         (_("lost"), draw.NOTE, -kept),
@@ -31,13 +33,13 @@ def projection_lab(*, X: ArrayLike | None = None) -> live.ModelLab:
         curve.text(peak, kept.max() + 0.04 * model.total, name, color=color, ha="center", size=9)
     looks = {
         "drops": live.layer(plane, draw.GUIDE, lw=0.6),
-        "line": live.layer(plane, draw.ANSWER, lw=0.8),
-        "shadows": live.layer(plane, draw.ANSWER, ms=3.5),
-        "arrow": live.layer(plane, draw.ANSWER, lw=1.6),
+        "line": live.layer(plane, lw=0.8),
+        "shadows": live.layer(plane, ms=3.5),
+        "arrow": live.layer(plane, lw=1.6),
         "name": live.label(plane, draw.ANSWER, size=11),
         "tip": live.handle(plane),
         "lost": live.layer(curve, draw.GUIDE, ms=9),
-        "kept": live.layer(curve, draw.ANSWER, ms=9),
+        "kept": live.layer(curve, ms=9),
     }
     alt = _("The cloud projected onto a line, and the variance kept and lost at each angle.")
     return live.ModelLab(model, alt, looks)

@@ -1,13 +1,11 @@
 """Arrows, rings and rotations, as rows of points. A row of NaN lifts the pen."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array
-
-NOTHING = np.empty((0, 2))
 
 
 def unit(degrees: ArrayLike) -> Array:
@@ -19,9 +17,19 @@ CIRCLE = unit(np.arange(0, 361, 5))
 SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
-def angle(w: Array) -> float:
+def bearing(points: Array) -> Array:
+    """The angle of each point from the first axis, in degrees."""
+    return np.degrees(np.arctan2(points[..., 1], points[..., 0]))
+
+
+def swing(degrees: Array | float, points: Array) -> Array:
+    """How far the line at this angle must turn to meet each point: a right angle at most."""
+    return (bearing(points) - degrees + 90) % 180 - 90
+
+
+def angle(w: ArrayLike) -> float:
     """The angle of the line along w, from 0 up to 180 degrees: w and -w give the same line."""
-    return round(float(np.degrees(np.arctan2(w[1], w[0]))), 6) % 180
+    return round(float(bearing(np.asarray(w))), 6) % 180
 
 
 def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) -> Array:
@@ -32,21 +40,30 @@ def arrow_points(tip: ArrayLike, tail: ArrayLike = (0, 0), head: float = 0.1) ->
     return np.array([tail, end, end + back + across, end, end + back - across])
 
 
+def strokes(paths: Array) -> Array:
+    """A stack of paths, as one."""
+    lifts = np.full_like(paths[:, :1], np.nan, dtype=float)
+    return np.hstack([paths, lifts]).reshape(-1, paths.shape[-1])
+
+
 def segments(starts: Array, ends: Array) -> Array:
     """Points for a path that joins each start to its end."""
-    gaps = np.full_like(starts, np.nan, dtype=float)
-    return np.stack([starts, ends, gaps], axis=1).reshape(-1, gaps.shape[-1])
-
-
-def strokes(paths: Iterable[Array]) -> Array:
-    """Several paths as one."""
-    parts = [part for path in paths for part in (path, np.full((1, path.shape[1]), np.nan))]
-    return np.concatenate(parts) if parts else NOTHING
+    return strokes(np.stack([starts, ends], axis=1))
 
 
 def line_points(w: Array, reach: float, through: ArrayLike = (0, 0)) -> Array:
     """The line along the unit vector w, long enough to cross a picture of this reach."""
     return np.add(through, np.outer([-4 * reach, 4 * reach], w))
+
+
+def quadratic(C: Array, centre: ArrayLike = 0, floor: float = 0) -> Callable[[Array], Array]:
+    """floor + (p - centre)' C (p - centre) for each row p: most objectives have this form."""
+
+    def objective(points: Array) -> Array:
+        away = points - np.asarray(centre)
+        return floor + np.einsum("...j,...j", away @ C, away)
+
+    return objective
 
 
 def ring(C: Array) -> Array:

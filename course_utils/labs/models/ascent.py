@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,12 @@ from ..._arrays import Array, largest_positive
 from ...datasets import cloud
 from ...locale import _
 from ...pca import ascent_steps, demean
-from ...scene.controls import Control, log_control, step_count
-from ...scene.geometry import angle, arrow_points, line_points, unit
+from ...scene.controls import Control, log_control, step_count, tidy
+from ...scene.geometry import angle, arrow_points, line_points, quadratic, unit
 from ...scene.model import Marks, Model, Moment
-from .data import about_its_mean, drawable, reach, sampled, stand_in, triangle
+from .data import about_its_mean, covariances, drawable, reach, sampled, stand_in, triangle
 from .learner import Trial
-from .runs import Rules, Run, follow, quadratic
+from .runs import Rules, Run, follow
 
 MOST = 500
 
@@ -34,11 +33,14 @@ class Climb:
         steps = ascent_steps((2 * self.C).dot, unit(start), eta)
         return follow(steps, MOST, quadratic(self.C), self.rules)
 
-    def show(self, eta: float, iterations: int, start: float, reach: float) -> tuple[Run, Marks]:
+    def show(
+        self, eta: float, iterations: int, start: float, reach: float
+    ) -> tuple[Run, Marks, str]:
+        """The run, its marks and its reading."""
         whole = self.whole_run(eta, start)
         run = whole.until(iterations)
-        w = run.points[-1]
-        return run, {
+        w = run.end
+        marks: Marks = {
             "best line": line_points(self.best, reach),
             "line": line_points(w, reach),
             "best w": line_points(self.best, 1),
@@ -50,18 +52,16 @@ class Climb:
             "now": run.curve()[-1],
             "start": run.points[0],
         }
-
-    def reading(self, run: Run) -> str:
-        w, kept = run.points[-1], run.values[-1] / self.total
-        return _(
-            "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps {kept:z.1%} "
-            "of the variance.",
+        reading = _(
+            "{run} Now w = ({w1:z.4f}, {w2:z.4f}), a line at {angle:.1f}° that keeps "
+            "{kept:z.1%} of the variance.",
             run=run,
             w1=w[0],
             w2=w[1],
             angle=angle(w),
-            kept=kept,
+            kept=run.last_value / self.total,
         )
+        return run, marks, reading
 
 
 @dataclass(eq=False)
@@ -86,7 +86,7 @@ class Ascent(Model):
         self.dots = sampled(X) @ self.plane
         self.reach = reach(self.dots) or np.sqrt(self.climb.total)
         self.short = stand_in(X, T)
-        etas = [float(f"{eta / self.climb.rules.unit:g}") for eta in (1e-4, 1e-6, 1)]
+        etas = [tidy(eta / self.climb.rules.unit) for eta in (1e-4, 1e-6, 1)]
         self.controls = {
             "eta": log_control(*etas),
             "iterations": step_count(15, MOST),
@@ -94,8 +94,8 @@ class Ascent(Model):
         self.add_start_angle(slider=True)
 
     def at(self, eta: float, iterations: int, start_angle: float) -> Moment:
-        run, marks = self.climb.show(eta, iterations, start_angle, self.reach)
-        lines = [self.climb.reading(run)]
+        run, marks, reading = self.climb.show(eta, iterations, start_angle, self.reach)
+        lines = [reading]
         if self.columns > 2:
             lines.append(
                 _(
@@ -108,13 +108,12 @@ class Ascent(Model):
             lines.append(_("X has one column, so a second column of zeros has been added."))
         if self.gradient is not None:
             trial = Trial(self.gradient, self.short)
-            steps = partial(ascent_steps, start=self.plane @ unit(start_angle), eta=eta)
+            steps = ascent_steps(trial.gradient, self.plane @ unit(start_angle), eta)
             theirs = trial.run(steps, iterations, self._variances, self.climb.rules)
-            path = theirs.points @ self.plane
             if theirs.steps:
-                marks |= {"your path": path, "your curve": theirs.curve()}
+                marks |= {"your path": theirs.points @ self.plane, "your curve": theirs.curve()}
             ours = run._replace(points=run.points @ self.plane.T)
-            lines.append(trial.verdict(theirs, ours, path[-1]))
+            lines.append(trial.verdict(theirs, ours, self.plane))
         return Moment(marks, "\n".join(lines))
 
     def _variances(self, points: Array) -> Array:
@@ -136,6 +135,6 @@ class Noise(Model):
 
     def at(self, eta: float, iterations: int, noise: float, start_angle: float) -> Moment:
         X = self.line + noise * self.scatter
-        climb = Climb(X.T @ X / len(X))
-        run, marks = climb.show(eta, iterations, start_angle, self.reach)
-        return Moment(marks | {"cloud": X}, climb.reading(run))
+        climb = Climb(covariances(X))
+        _run, marks, reading = climb.show(eta, iterations, start_angle, self.reach)
+        return Moment(marks | {"cloud": X}, reading)

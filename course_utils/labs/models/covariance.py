@@ -7,6 +7,7 @@ from ...pca import demean
 from ...scene.controls import Control
 from ...scene.geometry import CIRCLE, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
+from .data import covariances
 
 CELLS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])  # the centres of C's entries, row by row
 WIDEST = 2  # the largest standard deviation
@@ -26,14 +27,14 @@ class Covariance(Model):
     def at(self, correlation: float, spread_x1: float, spread_x2: float) -> Moment:
         mix = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]])
         X = self.round_cloud @ mix * [spread_x1, spread_x2]
-        C = X.T @ X / len(X)
+        C = covariances(X)
         together = X[:, 0] * X[:, 1] > 0
         radii = 0.92 * np.sqrt(np.abs(C.ravel())) / WIDEST
-        discs = [cell + radius * CIRCLE for cell, radius in zip(CELLS, radii, strict=True)]
+        discs = CELLS[:, None] + np.multiply.outer(radii, CIRCLE)
         marks: Marks = {
             "together": X[together],
             "opposed": X[~together],
-            "variances": strokes([discs[0], discs[3]]),
+            "variances": strokes(discs[[0, 3]]),
             "positive" if correlation > 0 else "negative": strokes(discs[1:3]),
             "entries": numbers_at(CELLS, C.flat, "z.2f"),
         }

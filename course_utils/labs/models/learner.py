@@ -11,7 +11,6 @@ import numpy as np
 from ..._arrays import Array
 from ...guarded import FAILURES, Endless, Guarded, NotAttempted, call, explain_error, held_back
 from ...locale import _
-from ...optimize import Gradient
 from .runs import Objective, Rules, Run, follow
 
 OVERFLOWING = 1e50  # from a point this far out, NaN is the run's fault and not the function's
@@ -23,24 +22,15 @@ class Trial:
     """One run along `function(point, *data)`. Nothing of it is kept for the next move."""
 
     def __init__(self, function: Callable[..., Any], *data: Array) -> None:
-        self.function = function
-        self.guarded = Guarded((lambda *arguments: ...) if function is ... else function)
+        self.function, self.guarded = function, Guarded(call)
         self.data = [array.copy() for array in data]  # it may write to them
         self.failure, self.notes = "", list[str]()
 
     def gradient(self, point: Array) -> Array:
-        slopes = self.guarded(point.copy(), *self.data)
-        if type(slopes) is not np.ndarray or slopes.shape != point.shape:
-            slopes = self._as_array(slopes, point)
-        if not math.isfinite(sum(slopes.tolist())):
-            raise ValueError(_("It returned NaN or inf."))
-        return slopes
-
-    def _as_array(self, result: Any, point: Array) -> Array:
-        if result is None or result is ...:
-            call(self.function, point.copy(), *self.data)  # it tells a stub from a missing return
+        result = self.guarded(self.function, point.copy(), *self.data)
+        if result is None:
             raise ValueError(_("It returned None. Is a return missing?"))
-        slopes = np.asarray(result, dtype=float)
+        slopes = np.asarray(result)
         if slopes.shape != point.shape:
             raise ValueError(
                 _(
@@ -49,18 +39,14 @@ class Trial:
                     expected=point.shape,
                 )
             )
+        if not math.isfinite(sum(slopes.tolist())):
+            raise ValueError(_("It returned NaN or inf."))
         return slopes
 
-    def run(
-        self,
-        steps: Callable[[Gradient], Iterator[Array]],
-        n: int,
-        objective: Objective,
-        rules: Rules,
-    ) -> Run:
-        """Up to n of `steps(gradient)`. With none to show, it still tries one."""
+    def run(self, steps: Iterator[Array], n: int, objective: Objective, rules: Rules) -> Run:
+        """Up to n of these steps along `gradient`. With none to show, it still tries one."""
         with held_back() as printed:
-            run = follow(self._until_failure(steps(self.gradient)), n or 1, objective, rules)
+            run = follow(self._until_failure(steps), n or 1, objective, rules)
         if run.state != "moving" or run.steps >= (n or 1):
             self.failure = ""  # any came after the steps that count
         elif not self.failure:
@@ -81,7 +67,7 @@ class Trial:
                     if np.allclose(point, earlier, rtol=1e-7, atol=0):  # it has come to rest
                         yield from itertools.repeat(point)
                     earlier = point
-        except (NotAttempted, NotImplementedError):
+        except NotAttempted:
             self.failure = _("Your gradient is not written yet.")
         except Endless:
             self.failure = _(
@@ -97,8 +83,8 @@ class Trial:
                     cause=cause_of(error),
                 )
 
-    def verdict(self, theirs: Run, ours: Run, end: Array) -> str:
-        """How their run compares with ours. `end` is where the picture shows it to end."""
+    def verdict(self, theirs: Run, ours: Run, plane: Array) -> str:
+        """How their run compares with ours. The columns of `plane` are the picture's axes."""
         if self.failure:
             verdict = self.failure
         elif ours.steps == 0:
@@ -108,9 +94,8 @@ class Trial:
         elif theirs.state == "diverging":
             verdict = _("Your gradient takes another path, and diverges.")
         else:
-            verdict = _(
-                "Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=end[0], y=end[1]
-            )
+            x, y = theirs.end @ plane
+            verdict = _("Your gradient takes another path, to ({x:z.3g}, {y:z.3g}).", x=x, y=y)
         return " ".join([verdict, *self.notes])
 
 

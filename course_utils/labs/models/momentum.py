@@ -8,9 +8,9 @@ from ..._arrays import Array
 from ...locale import _
 from ...regression import descent_steps
 from ...scene.controls import Control, rung_control, step_count
-from ...scene.geometry import CIRCLE, strokes
+from ...scene.geometry import CIRCLE, quadratic, strokes
 from ...scene.model import Marks, Model, Moment, numbers_at
-from .runs import Rules, Run, fate, follow, in_sight, quadratic
+from .runs import Rules, Run, fate, follow
 
 MOST = 600
 LEVELS = np.array([0.02, 0.3, 1, 3, 7])
@@ -23,9 +23,9 @@ class Momentum(Model):
     limits = (-10, 4), (-4.5, 4.5)
 
     def prepare(self) -> None:
-        self.rings = strokes(np.sqrt(2 * level) * CIRCLE for level in LEVELS)
-        places = [(0, np.sqrt(2 * level)) for level in LEVELS[1:]]
-        self.values = numbers_at(places, LEVELS[1:], "g")
+        radii = np.sqrt(2 * LEVELS)
+        self.rings = strokes(np.multiply.outer(radii, CIRCLE))
+        self.values = numbers_at(np.outer(radii[1:], [0, 1]), LEVELS[1:], "g")
         self.controls = {
             "eta": Control(1.8, 0.05, 4, 0.05),
             "iterations": step_count(MOST, MOST),
@@ -49,9 +49,9 @@ class Momentum(Model):
         marks: Marks = {
             "contours": self.rings / np.sqrt([1 / narrowness, 1]),
             "values": self.values,
-            "plain path": in_sight(plain.points, plain.state, self.limits),
+            "plain path": plain.path(self.limits),
             "plain curve": plain.curve(FLOOR),
-            "heavy path": in_sight(heavy.points, heavy.state, self.limits),
+            "heavy path": heavy.path(self.limits),
             "heavy curve": heavy.curve(FLOOR),
             "start": start,
         }
