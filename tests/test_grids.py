@@ -4,6 +4,7 @@ The judges of the iterating labs take the steps one by one, and then run on to s
 The tests stand in classes so that they can be shared among processes.
 """
 
+import functools
 import itertools
 import os
 import re
@@ -277,11 +278,12 @@ class TestAscent:
         sizes, angles = np.transpose(pairs)
         paths = climb([table] * 500, angles, itertools.repeat(sizes)).swapaxes(0, 1)
         ours, turns = Climb(C), itertools.cycle(counts)
+        ours.whole_run = functools.lru_cache(maxsize=1)(ours.whole_run)
         for (eta, angle), path in zip(pairs, paths, strict=True):
             verdict = settling(arrival(shortfall(path, table)))  # each step climbs, so it stays
             kept = 100 * np.sum(path @ C * path, axis=1) / C.trace()
-            numbers, run = np.c_[path, slant(path), kept], ours.whole_run(eta, angle)
-            readings = [(n, ours.reading(run.until(n))) for n in counts]
+            numbers = np.c_[path, slant(path), kept]
+            readings = [(n, ours.show(eta, n, angle, reach=1)[2]) for n in counts]
             n = next(turns)
             readings.append((n, read(model, eta=eta, iterations=n, start_angle=angle, **settings)))
             for n, reading in readings:

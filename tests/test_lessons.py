@@ -178,7 +178,7 @@ def test_a_lesson_rerun_out_of_order_says_the_same_and_its_solutions_pass(path):
     again = random.Random(0).sample(range(len(sources)), len(sources))
     solved = []
     for name, answer in CHECK.findall(text(path)):
-        exec(f"def {answer}(*_): ...", scope := {})
+        exec(f"def {answer}(*_): return 0", scope := {})
         shown = exercise(name).check(scope[answer]).folded[-1].detail
         pasted = shown if exercise(name).cases else f"{answer} = {shown}"
         solved.append(f'{pasted}\nexercise("{name}").check({answer})')
@@ -297,7 +297,7 @@ def test_the_programs_from_scratch_need_no_helper_and_pass_the_exercises():
         ("pca.py", "w + size * gradient(w)", "w - size * gradient(w)", "04"),
         ("regression.py", "2 * (X_b.T @", "(X_b.T @", "06"),
         ("pca.py", "2 * (X.T @", "(X.T @", "04"),
-        ("regression.py", "theta - size * gradient", "theta + size * gradient", "00"),
+        ("regression.py", "theta - size * gradient", "theta + size * gradient", "10"),
         ("regression.py", "step - size * gradient", "step + size * gradient", "06"),
     ],
 )
