@@ -252,7 +252,7 @@ def test_the_language_switch_keeps_the_page_and_the_answers(lesson):
 
 def test_a_cell_can_be_copied_and_the_theme_changed(visit):
     page = visit("notebooks/04a_pca_from_scratch.html", permissions=["clipboard-read"])
-    code = page.locator(".cell_input").first
+    code = page.locator(".cell:not(.live) .cell_input").first
     code.hover()
     code.locator(".copybtn").click()
     assert (
@@ -572,6 +572,20 @@ def test_answers_survive_a_second_tab_and_a_reload(lesson, address):
     assert code_in(exercise_cell(lesson, "mse")) == MSE
     expect(exercise_cell(lesson, "mse")).to_contain_text("Correct.")
     expect(lesson.locator(".live.progress")).to_contain_text("✓ mse")
+
+
+def test_a_tab_that_only_follows_another_stores_nothing(visit, address):
+    typing = visit()
+    following = typing.context.new_page()
+    typing.context.route(
+        "**/worker.js", lambda route: route.fulfill(content_type="text/javascript")
+    )
+    for tab in (typing, following):
+        tab.goto(address + REGRESSION)
+    following.evaluate("window.stored = 0; void (Storage.prototype.setItem = () => stored++)")
+    write(exercise_cell(typing, "mse"), "the last key")
+    expect(exercise_cell(following, "mse")).to_contain_text("the last key")
+    assert following.evaluate("stored") == 0
 
 
 def test_answers_survive_a_build_with_new_cell_ids_and_a_reworded_stub(visit, address):

@@ -87,9 +87,10 @@ def files_in(archive):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="Only git knows the project's files.")
-def test_the_source_has_every_file_of_the_project():
+def test_the_source_has_every_file_of_the_project_but_the_homework():
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
-    assert set(tracked) - files_in(*SITE.glob("downloads/*.zip")) == set()
+    homework = {name for name in tracked if "homework" in name}
+    assert set(tracked) - files_in(*SITE.glob("downloads/*.zip")) == homework != set()
 
 
 def test_the_source_builds_the_same_wheel_and_a_teachers_own_files_stay_behind(tmp_path):

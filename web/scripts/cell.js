@@ -102,7 +102,9 @@ export class Cell {
       label: say("editor"),
       onRun: () => this.page.run(this),
       onChange: () => {
-        const kept = answers.save(this.key, this.text === this.source ? null : this.text);
+        // To save what another tab just saved would overwrite the keys typed there since.
+        const kept =
+          this.text === saved() || answers.save(this.key, this.text === this.source ? null : this.text);
         warning.textContent = kept ? "" : say("not_saved");
         if (this.#show()) this.page.sumUp();
       },
