@@ -20,7 +20,7 @@ from sklearn import datasets, decomposition, linear_model
 from course_utils._arrays import Array
 from course_utils.estimators import PCA, LinearRegression
 
-ROUNDS = 5
+ROUNDS = 9
 
 
 def race(runners: dict[str, Callable[[], Any]]) -> str:

@@ -126,7 +126,7 @@ def every_lab(chromium: Any, address: str, lessons: list[str]) -> None:
             before = set(fetched)
             open_lesson(page, address, lesson)
             for lab in page.locator(".live.lab").all():
-                name = re.findall(r"(\w+_lab)\(", lab.locator(".cell_input").inner_text())[-1]
+                name = re.findall(r"([a-z_]+_lab)\(", lab.locator(".cell_input").text_content())[-1]
                 rates = dearest_rates(lab, DEAREST.get(name, {}))
                 figures = [
                     f"{rates[k]:.0f}" if k in rates else "" for k in ("slider", "handle", "view")
