@@ -4,6 +4,7 @@
 //   view.pictures(addresses);  // one image for each strip
 //   view.show(frame);          // what Scene.frame returns
 //   view.post({slider, to});   // sends a slider's position in its turn
+//   view.isClear();            // whether nothing is waiting for its turn
 //
 // send(event) gets {handle, to: [x, y], held} in the picture's pixels, or
 // {handle, nudge: [right, up]}. The last event of a drag is not `held`.
@@ -43,7 +44,7 @@ function paced(send) {
     }
     flush();
   }
-  return { post, answered };
+  return { post, answered, isClear: () => !waiting.length };
 }
 
 function addStrip(row, [left, right], scene) {
@@ -137,13 +138,14 @@ export function mount(element, scene, send, label) {
   addFullScreenButton(element, label);
   const reading = add(element, "div", { class: "lab-reading", role: "status" });
   const strips = scene.strips.map((strip) => addStrip(row, strip, scene));
-  const { post, answered } = paced(send);
+  const { post, answered, isClear } = paced(send);
   const places = Object.keys(scene.handles).map((name) => [
     name,
     addHandle(name, scene, strips, post),
   ]);
   return {
     post,
+    isClear,
     pictures(addresses) {
       strips.forEach((strip, i) => (strip.image.src = addresses[i]));
     },

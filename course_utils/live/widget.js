@@ -10,10 +10,14 @@ function comeIntoView(element) {
 }
 
 // A slider waits for each answer before it speaks again, which most servers hold to 20 a second.
-// So the view passes on the learner's moves too. Where it cannot, the slider alone still works.
-async function passOn(model, name, id, post, stopped) {
+// So the view passes on the moves that it holds back. Where it cannot, the slider alone still works.
+async function passOn(model, name, id, view, stopped) {
   const slider = await model.widget_manager.get_model(id);
-  const moved = (_, to, { updated_view }) => updated_view && post({ slider: name, to });
+  function moved(_, to, { updated_view }) {
+    // An older move that still waits in the view would arrive after this one, and undo it.
+    const speaksForItself = slider._pending_msgs === 0 && view.isClear();
+    if (updated_view && !speaksForItself) view.post({ slider: name, to });
+  }
   const event = slider.has("index") ? "change:index" : "change:value";
   slider.on(event, moved);
   await stopped;
@@ -38,7 +42,7 @@ export default {
     let stop;
     const stopped = new Promise((resolve) => (stop = resolve));
     for (const [name, id] of Object.entries(model.get("sliders"))) {
-      passOn(model, name, id, view.post, stopped).catch(console.debug);
+      passOn(model, name, id, view, stopped).catch(console.debug);
     }
     return () => (arrival.disconnect(), stop());
   },
