@@ -307,7 +307,8 @@ def test_pipelines_and_dataframes():
 
 
 def test_fits_neither_copy_nor_change_their_data():
-    X = np.random.default_rng(0).normal(size=(400_000, 20))
+    # Long, since each of up to four threads has 1.6 MB of blocks, whatever the length.
+    X = np.random.default_rng(0).normal(size=(1_000_000, 20))
     y, before = X[:, 0] + X[::-1, 1], X.copy()
     twins = np.c_[X[:, 1:], X[:, 1] + 1e-6 * X[:, 0]]
     tracemalloc.start()
