@@ -16,11 +16,12 @@ PAGES = [language.address(name) for language in languages() for name in language
 LESSONS = [page for page in PAGES if re.search(r"notebooks/\d", page)]
 SUMMARIES = [page for page in PAGES if "summary-" in page]
 OFF_THE_TEXT = "a.skip-to-content, .back-to-top, .lab-full-screen"
+RADICALS = "\u2e80-\u2eff"  # a PDF may give one of these for the character of the same shape
 
 
 def letters(text):
     """A PDF keeps neither spaces nor the same code for each Chinese character."""
-    return re.sub(r"\W", "", unicodedata.normalize("NFKC", text))
+    return re.sub(rf"[^\w{RADICALS}]", "", unicodedata.normalize("NFKC", text))
 
 
 def printed(page, paper="A4"):
@@ -47,8 +48,10 @@ def test_a_lesson_prints_its_text_and_pictures_and_nothing_over_them(visit, addr
         == []
     )
     for heading in page.locator("article :is(h1, h2):not(:has(.katex))").all_inner_texts():
-        assert letters(heading) in text
-    assert sum(len(sheet.images) for sheet in sheets) >= page.locator("article img:visible").count()
+        assert re.search("".join(f"[{letter}{RADICALS}]" for letter in letters(heading)), text)
+    # A PDF holds the same picture only once.
+    pictures = {image.get_attribute("src") for image in page.locator("article img:visible").all()}
+    assert sum(len(sheet.images) for sheet in sheets) >= len(pictures)
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
